@@ -1,0 +1,1 @@
+"""Follow one object through dark, blurred or shaken drone video."""

@@ -1,0 +1,27 @@
+"""The errors that tapetum raises on purpose. Their messages are written for users."""
+
+from importlib.util import find_spec
+
+
+class TapetumError(Exception):
+    """The base of every error that tapetum raises on purpose."""
+
+
+class InputError(TapetumError, ValueError):
+    """A box, frame, name, option or file that cannot be used."""
+
+
+class MediaError(TapetumError):
+    """A video or image that cannot be read or written."""
+
+
+class MissingDependencyError(TapetumError, ImportError):
+    """A feature needs a package that is not installed."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Raise an error that says how to install `extra`, unless all `modules` are there."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise MissingDependencyError(
+            f"this needs {', '.join(missing)}. In tapetum's folder, run: pip install \".[{extra}]\""
+        )

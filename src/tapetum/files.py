@@ -1,0 +1,41 @@
+"""Output files that never destroy what a user has."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tapetum.errors import InputError
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = (), *, force: bool) -> None:
+    """Refuse, before any work starts, outputs that would replace an input, each other or an older file."""
+    inputs = list(inputs)
+    taken: list[Path] = []
+    for output in filter(None, outputs):
+        if output.is_dir():
+            raise InputError(f"{output} is a folder; name a file to write")
+        if not output.parent.is_dir():
+            raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+        if any(_same_file(output, source) for source in inputs):
+            raise InputError(f"{output} is the input, which is never replaced; choose another name")
+        if any(_same_file(output, other) for other in taken):
+            raise InputError(f"{output} is named for two outputs; give each its own file")
+        if output.is_file() and not force:
+            raise InputError(f"{output} exists; choose another name, or add --force to replace it")
+        taken.append(output)
+
+
+def _same_file(a: Path, b: Path) -> bool:
+    return a.samefile(b) if a.exists() and b.exists() else a.resolve() == b.resolve()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A hidden file beside `path` to write to. It takes that name only if the block ends without error."""
+    draft = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
