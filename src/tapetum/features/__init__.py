@@ -1,0 +1,1 @@
+"""Patch sampling, HOG, histograms, flow and camera motion: arrays in, arrays out."""

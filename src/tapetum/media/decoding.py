@@ -1,0 +1,115 @@
+"""A container's packets to pictures, noticing damage that FFmpeg would pass over in silence."""
+
+import os
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from tapetum.errors import MediaError
+
+# Each decoding thread holds frames of its own, so many cores must not mean much memory.
+_MOST_THREADS = 4
+
+
+class DamageError(Exception):
+    """The video is broken here. The reader, which knows the frame's number, words it for the user."""
+
+
+def open_container(path: Path) -> InputContainer:
+    try:
+        # An absolute path, or FFmpeg would take "12:30.mp4" for a URL. Drones write tags that are not UTF-8.
+        return av.open(str(path.absolute()), metadata_errors="replace")
+    except av.FFmpegError as error:
+        if isinstance(error, OSError):
+            raise MediaError(f"cannot read {path}: {error.strerror}") from None
+        raise MediaError(
+            f"{path} is not a video, or is too damaged to open (a recording that was cut off has no index)"
+        ) from None
+
+
+def video_stream(container: InputContainer, path: Path) -> av.VideoStream:
+    """The largest picture stream that is not cover art."""
+    streams = [
+        stream
+        for stream in container.streams.video
+        if stream.codec_context and not stream.disposition & Disposition.attached_pic
+    ]
+    # FFmpeg will draw any .txt file as a terminal would.
+    if not streams or container.format.name == "tty":
+        raise MediaError(f"{path} holds no video that can be decoded")
+    return max(streams, key=lambda stream: stream.codec_context.width * stream.codec_context.height)
+
+
+def frame_interval(stream: av.VideoStream) -> float:
+    return 1 / float(stream.average_rate or stream.guessed_rate or 25)
+
+
+def decode(
+    container: InputContainer, stream: av.VideoStream, threaded: bool = True
+) -> Generator[av.VideoFrame]:
+    """Every whole picture in display order, up to the end or to a `DamageError`."""
+    stream.codec_context.thread_type = "AUTO"
+    stream.codec_context.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS) if threaded else 1
+    # Without this a decoder paints over what it cannot read, and the tracker follows the smear.
+    stream.codec_context.options = {"err_detect": "explode"}
+    try:
+        for picture in _pictures(container, stream):
+            if picture.is_corrupt:
+                raise DamageError("its picture data is damaged")
+            yield picture
+    except av.FFmpegError as error:
+        raise DamageError(f"its data is damaged ({error.strerror})") from None
+
+
+def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    shown = None
+    try:
+        for packet in _packets(container, stream):
+            for picture in stream.decode(packet):
+                shown = picture.time
+                yield picture
+    except DamageError:
+        # The decoder still holds whole pictures. They count up to the first gap, where a lost one belongs.
+        for picture in stream.decode(None):
+            if shown is None or picture.time is None or picture.time - shown > 1.5 * frame_interval(stream):
+                break
+            shown = picture.time
+            yield picture
+        raise
+    yield from stream.decode(None)
+
+
+def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.Packet[Any]"]:
+    """The stream's packets from its first keyframe on, or a `DamageError` if they stop too soon."""
+    started, reached, last = False, 0.0, None
+    for packet in container.demux():
+        if not packet.size:
+            continue
+        if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
+            reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
+        # A recording of a live stream may begin between keyframes, with nothing to show.
+        if packet.stream is stream and (started := started or packet.is_keyframe):
+            if packet.is_corrupt:
+                raise DamageError("the file is cut short or has a hole")
+            last = packet
+            yield packet
+    if last is not None and _ends_early(container, stream, last, reached):
+        raise DamageError("the file is cut short")
+
+
+def _ends_early(
+    container: InputContainer, stream: av.VideoStream, last: "av.Packet[Any]", reached: float
+) -> bool:
+    """Whether the header promises more than came: `last` is the final video packet, `reached` any stream's end."""
+    match container.format.name.partition(",")[0]:
+        case "mov":
+            return len(stream.index_entries) > 0 and stream.index_entries[-1].pos > (last.pos or 0)
+        case "avi":
+            return (stream.frames - (last.dts or 0)) * float(last.time_base) > 2.5 * frame_interval(stream)
+        case "matroska" if container.duration:
+            return container.duration / av.time_base - reached > 1.5 * frame_interval(stream)
+    return False  # a transport stream or a raw one has no header to compare with

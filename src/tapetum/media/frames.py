@@ -1,0 +1,128 @@
+"""Frames with their place in a video, and the part of a video that a user asks for."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral
+from pathlib import Path
+
+from tapetum.errors import InputError, MediaError
+from tapetum.frame import Bgr
+
+Position = int | str
+"""A frame number counted from 0, or a time such as "4.5s" or "1:02.5"."""
+
+_TIME = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?s?", re.IGNORECASE)
+# Players round times to the millisecond, and such a time should still name its frame.
+_SLACK = 0.00051
+_FRAMES_AHEAD = 3
+
+
+@dataclass(frozen=True, slots=True)
+class VideoFrame:
+    index: int
+    """Counted from 0."""
+    time: float
+    """Seconds since the first frame."""
+    image: Bgr
+    """Upright."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A parsed `Position`."""
+
+    value: float
+    is_time: bool = False
+
+    @classmethod
+    def parse(cls, position: Position) -> Mark:
+        text = str(position).strip()
+        if re.fullmatch(r"\d{1,12}", text):
+            return cls(int(text))
+        if isinstance(position, str | Integral) and (time := _TIME.fullmatch(text)):
+            hours, minutes, seconds = (float(part or 0) for part in time.groups())
+            return cls(3600 * hours + 60 * minutes + seconds, is_time=True)
+        raise InputError(f"{position!r} is neither a frame number (0, 120) nor a time ('4.5s', '1:02.5')")
+
+    def is_after(self, index: int, time: float) -> bool:
+        return self.value - _SLACK > (time if self.is_time else index)
+
+    def is_before(self, index: int, time: float) -> bool:
+        return self.value + _SLACK < (time if self.is_time else index)
+
+    def __str__(self) -> str:
+        return f"{self.value:g} s" if self.is_time else f"frame {self.value}"
+
+
+class Source(ABC):
+    """A video, read in constant memory. It holds no file open between calls."""
+
+    path: Path
+    files: list[Path]
+    """Every file that the frames come from."""
+    size: tuple[int, int]
+    """Width and height of the upright frames."""
+    rate: Fraction
+    """Frames a second, on average."""
+    time_base: Fraction
+    """Every frame's time is a multiple of this."""
+    frame_count: int | None
+    """What the file claims, which is good enough for a progress bar."""
+
+    def frames(self, start: Position | None = None, end: Position | None = None) -> Generator[VideoFrame]:
+        """The frames from `start` to `end`, both included. Another thread decodes a few ahead."""
+        first = Mark(0) if start is None else Mark.parse(start)
+        last = None if end is None else Mark.parse(end)
+        return _ahead(self._between(first, last))
+
+    def estimate_count(self, start: Position | None = None, end: Position | None = None) -> int | None:
+        """About how many frames `frames` will give."""
+
+        def index(position: Position) -> int:
+            mark = Mark.parse(position)
+            return round(mark.value * (float(self.rate) if mark.is_time else 1))
+
+        limits = [n for n in (self.frame_count, None if end is None else index(end) + 1) if n is not None]
+        return max(min(limits) - index(start or 0), 1) if limits else None
+
+    @abstractmethod
+    def count_frames(self) -> int:
+        """The exact number of frames."""
+
+    @abstractmethod
+    def _read(self, first: Mark) -> Generator[VideoFrame]:
+        """The frames from `first` on, or an error if there is none."""
+
+    def _between(self, first: Mark, last: Mark | None) -> Generator[VideoFrame]:
+        with closing(self._read(first)) as frames:
+            for count, frame in enumerate(frames):
+                if last and last.is_before(frame.index, frame.time):
+                    if not count:
+                        raise InputError(f"there is no frame from the start ({first}) to the end ({last})")
+                    return
+                yield frame
+                if last and not last.is_after(frame.index, frame.time):
+                    return  # without reading on, where damage would be none of this run's business
+
+    def _past_the_end(self, first: Mark, index: int, time: float) -> InputError:
+        return InputError(f"cannot start at {first}: {self.path} ends with frame {index}, at {time:.3f} s")
+
+    def _check_size(self, name: object, size: tuple[int, int]) -> None:
+        if size != self.size:
+            raise MediaError("{} is {}x{}, but the first frame is {}x{}".format(name, *size, *self.size))
+
+
+def _ahead(frames: Generator[VideoFrame]) -> Generator[VideoFrame]:
+    with closing(frames), ThreadPoolExecutor(1, "decoder") as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
+        while (frame := coming.popleft().result()) is not None:
+            coming.append(decoder.submit(next, frames, None))
+            yield frame

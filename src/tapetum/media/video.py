@@ -1,0 +1,155 @@
+"""Video files as upright, numbered and timed frames."""
+
+from bisect import bisect_left
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from tapetum.errors import MediaError
+from tapetum.frame import Bgr, Levels, check_size, to_bgr8
+from tapetum.media.decoding import DamageError, decode, frame_interval, open_container, video_stream
+from tapetum.media.frames import Mark, Source, VideoFrame
+
+# Where each packet is one frame and carries its true time, so that frames can be counted without decoding.
+_COUNTABLE_FORMATS = {"mov", "matroska"}
+_COUNTABLE_CODECS = {"av1", "ffv1", "h264", "hevc", "mjpeg", "prores", "vp9"}
+_REORDER_DEPTH = 32
+
+
+class VideoFile(Source):
+    def __init__(self, path: Path) -> None:
+        self.path, self.files = path, [path]
+        with open_container(path) as container:
+            stream = video_stream(container, path)
+            check_size(stream.codec_context.width or 1, stream.codec_context.height or 1)
+            try:
+                picture = next(decode(container, stream, threaded=False))
+            except (DamageError, StopIteration):
+                raise MediaError(f"{path} is damaged: not even its first frame can be decoded") from None
+            self._interval = frame_interval(stream)
+            self.rate = Fraction(1 / self._interval).limit_denominator(1001)
+            self.time_base = Fraction(stream.time_base or 1 / self.rate)
+            seconds = (container.duration or 0) / av.time_base
+            self.frame_count = stream.frames or round(seconds / self._interval) or None
+            self._format = container.format.name.partition(",")[0]
+            self._countable = (
+                self._format in _COUNTABLE_FORMATS
+                and stream.codec_context.codec.canonical_name in _COUNTABLE_CODECS
+                and not picture.interlaced_frame
+            )
+        self._first_stamp = self._stamp(picture) or 0
+        self._transposed, self._flip = _orientation(picture)
+        self.size = self._upright_size(picture)
+
+    @property
+    def origin(self) -> Fraction:
+        """The time of the first frame on the container's own clock, in seconds."""
+        return self._first_stamp * self.time_base
+
+    def count_frames(self) -> int:
+        if self._countable:
+            return len(self._scan(None)[0])
+        return sum(1 for _ in self._numbered(Mark(0)))
+
+    def _read(self, first: Mark) -> Generator[VideoFrame]:
+        reformatter, levels = VideoReformatter(), Levels()
+        index, time = 0, 0.0
+        with closing(self._numbered(first)) as pictures:
+            for index, time, picture in pictures:
+                if not first.is_after(index, time):
+                    self._check_size(f"frame {index} of {self.path}", self._upright_size(picture))
+                    yield VideoFrame(index, time, self._upright(_to_bgr(picture, reformatter, levels)))
+        if first.is_after(index, time):
+            raise self._past_the_end(first, index, time)
+
+    def _numbered(self, first: Mark) -> Generator[tuple[int, float, av.VideoFrame]]:
+        """Pictures with their numbers and times, from a keyframe at or before `first`."""
+        index, keyframe = self._keyframe_before(first)
+        time = self._seconds(keyframe) - self._interval
+        with open_container(self.path) as container:
+            stream = video_stream(container, self.path)
+            if index:
+                container.seek(keyframe, stream=stream)
+            pictures: Iterator[av.VideoFrame] = decode(container, stream)
+            if index:
+                pictures = (picture for picture in pictures if (picture.pts or 0) >= keyframe)
+            restart = 0.0
+            try:
+                for picture in pictures:
+                    stamp = self._stamp(picture)
+                    stated = time if stamp is None else self._seconds(stamp) + restart
+                    if stated <= time:  # no time, or the clock restarted where two recordings were joined
+                        restart += time + self._interval - stated
+                        stated = time + self._interval
+                    time = stated
+                    yield index, time, picture
+                    index += 1
+            except DamageError as error:
+                at = time + self._interval
+                raise MediaError(f"{self.path} breaks at frame {index} ({at:.3f} s): {error}") from None
+
+    def _keyframe_before(self, mark: Mark) -> tuple[int, int]:
+        """The number and timestamp of the last keyframe that is not past `mark`."""
+        if self._countable and mark.value > 0:
+            stamps, keyframes = self._scan(mark)
+            if len(set(stamps)) == len(stamps):
+                for keyframe in reversed(keyframes):
+                    index = bisect_left(stamps, keyframe)
+                    if not mark.is_before(index, self._seconds(keyframe)):
+                        return index, keyframe
+        return 0, self._first_stamp
+
+    def _scan(self, until: Mark | None) -> tuple[list[int], list[int]]:
+        """The sorted timestamps of the frames, and of the keyframes, to a little past `until`."""
+        stamps: list[int] = []
+        keyframes: list[int] = []
+        beyond = 0
+        with open_container(self.path) as container, suppress(av.FFmpegError):  # decoding will name it
+            for packet in container.demux(video_stream(container, self.path)):
+                if packet.pts is None or packet.pts < self._first_stamp or packet.is_discard:
+                    continue
+                stamps.append(packet.pts)
+                if packet.is_keyframe:
+                    keyframes.append(packet.pts)
+                beyond += bool(until and until.is_before(len(stamps), self._seconds(packet.pts)))
+                if beyond > _REORDER_DEPTH:
+                    break
+        return sorted(stamps), keyframes
+
+    def _stamp(self, picture: av.VideoFrame) -> int | None:
+        # AVI stores no display times; FFmpeg's guesses at them come out of order when there are B-frames.
+        return picture.dts if self._format == "avi" else picture.pts
+
+    def _seconds(self, stamp: int) -> float:
+        return (stamp - self._first_stamp) * self.time_base.numerator / self.time_base.denominator
+
+    def _upright_size(self, picture: av.VideoFrame) -> tuple[int, int]:
+        return (picture.height, picture.width) if self._transposed else (picture.width, picture.height)
+
+    def _upright(self, image: Bgr) -> Bgr:
+        image = cv2.transpose(image) if self._transposed else image
+        return image if self._flip is None else cv2.flip(image, self._flip)
+
+
+def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:
+    """Whether to transpose, and then OpenCV's code for the flip, by the display matrix (libavutil/display.h)."""
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return False, None
+    a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()  # type: ignore[call-overload]
+    transposed = abs(b) > abs(a)
+    across, down = (c < 0, b < 0) if transposed else (a < 0, d < 0)
+    return transposed, -1 if across and down else 1 if across else 0 if down else None
+
+
+def _to_bgr(picture: av.VideoFrame, reformatter: VideoReformatter, levels: Levels) -> Bgr:
+    channels = picture.format.components
+    if len(channels) == 1 and channels[0].bits > 8:  # thermal
+        return to_bgr8(reformatter.reformat(picture, format="gray16le", threads=1).to_ndarray(), levels)
+    return to_bgr8(reformatter.reformat(picture, format="bgr24", threads=1).to_ndarray())

@@ -1,0 +1,118 @@
+"""H.264 files that play in a browser and keep their frames' timing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+from tapetum.errors import InputError, MediaError
+from tapetum.frame import Bgr, frame_size
+from tapetum.media.sound import Sound
+
+_FORMATS = {".m4v": "mp4", ".mkv": "matroska", ".mov": "mov", ".mp4": "mp4"}
+_BT709 = 1  # in FFmpeg's numbering of matrices, primaries and transfer curves alike
+# Each encoding thread holds frames of its own, so many cores must not mean much memory.
+_MOST_THREADS = 3
+
+
+def check_video_name(path: Path) -> None:
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"cannot write H.264 to {path}; end the name in one of {', '.join(_FORMATS)}")
+
+
+class VideoWriter:
+    """Use it in a `with` block: however that ends, the frames written so far make a playable file.
+
+    The file is made at the first `write`, and its clock starts there. H.264 for browsers has even sides,
+    so an odd side gains a copy of its last row or column.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        size: tuple[int, int],
+        rate: Fraction | float,
+        *,
+        time_base: Fraction | None = None,
+        crf: int = 20,
+        audio_from: Path | None = None,
+    ) -> None:
+        check_video_name(path)
+        self._path, self._size, self._crf, self._audio_from = path, size, crf, audio_from
+        self._rate = Fraction(rate).limit_denominator(1001)
+        self._time_base = time_base or Fraction(1, 90_000)
+        self._reformatter = VideoReformatter()
+        self._closing = ExitStack()
+        self._start: float | None = None
+        self._sound: Sound | None = None
+        self._stamp = -1
+
+    def __enter__(self) -> VideoWriter:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._naming_the_file():
+            self._closing.close()
+
+    def write(self, image: Bgr, time: float) -> None:
+        if (size := frame_size(image)) != self._size:
+            raise InputError("this frame is {}x{}, but the video is {}x{}".format(*size, *self._size))
+        if size[0] % 2 or size[1] % 2:
+            image = cv2.copyMakeBorder(image, 0, size[1] % 2, 0, size[0] % 2, cv2.BORDER_REPLICATE)
+        picture = self._reformatter.reformat(
+            av.VideoFrame.from_ndarray(image, format="bgr24"),
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        with self._naming_the_file():
+            if self._start is None:
+                self._open(picture, time)
+                self._start = time
+            self._stamp = max(round((time - self._start) / self._time_base), self._stamp + 1)
+            picture.pts, picture.time_base = self._stamp, self._time_base
+            self._encode(picture)
+
+    def _open(self, picture: av.VideoFrame, start: float) -> None:
+        container_format = _FORMATS[self._path.suffix.lower()]
+        # With the index in front, a browser can play the file before it has all arrived.
+        options = {} if container_format == "matroska" else {"movflags": "+faststart"}
+        self._container = av.open(str(self._path.absolute()), "w", container_format, options=options)
+        self._closing.enter_context(self._container)
+        # No B-frames and a short look-ahead: the encoder's memory is then a few frames.
+        tuning = {"preset": "veryfast", "crf": str(self._crf), "bf": "0", "rc-lookahead": "2"}
+        self._stream = self._container.add_stream("libx264", self._rate, options=tuning)
+        codec = self._stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = picture.width, picture.height, "yuv420p"
+        codec.time_base = self._stream.time_base = self._time_base
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        codec.color_range = ColorRange.MPEG
+        codec.thread_type, codec.thread_count = "FRAME", min(os.cpu_count() or 1, _MOST_THREADS)
+        if self._audio_from:
+            self._sound = Sound(self._audio_from, self._container, start)
+            self._closing.callback(self._sound.close)
+        self._container.start_encoding()
+        self._closing.callback(self._encode, None)
+
+    def _encode(self, picture: av.VideoFrame | None) -> None:
+        interval = max(round(1 / self._rate / self._time_base), 1)
+        for packet in self._stream.encode(picture):
+            packet.duration = interval  # a last frame without one is never shown
+            self._container.mux(packet)
+        if self._sound:
+            self._sound.write_until(float((self._stamp + interval) * self._time_base))
+
+    @contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise MediaError(f"cannot write {self._path}: {error.strerror}") from None

@@ -1,0 +1,36 @@
+"""The trackers, by name."""
+
+from pathlib import Path
+from typing import Any
+
+from tapetum.enhancers import Enhancer, create_enhancer
+from tapetum.errors import InputError
+from tapetum.trackers import opencv
+from tapetum.trackers.base import Tracker
+from tapetum.trackers.sdm import SdmParameters, SdmTracker
+
+__all__ = ["DEFAULT_TRACKER", "TRACKERS", "Tracker", "create_tracker"]
+
+DEFAULT_TRACKER = "sdm"
+TRACKERS = ("sdm", "staple", *(f"opencv:{kind}" for kind in opencv.KINDS))
+
+
+def create_tracker(
+    name: str = DEFAULT_TRACKER,
+    *,
+    enhancer: str | Path | Enhancer | None = None,
+    weights: str | Path | None = None,
+    **parameters: Any,
+) -> Tracker:
+    """A tracker by name. `weights` is a folder of model files; `parameters` override its settings."""
+    known = name.lower()
+    if known not in TRACKERS:
+        raise InputError(f"there is no tracker {name!r}; choose from {', '.join(TRACKERS)}")
+    if not isinstance(enhancer, Enhancer):
+        enhancer = create_enhancer("none" if enhancer is None else enhancer)
+    if known.startswith("opencv:"):
+        if parameters:
+            raise InputError(f"{known} has no parameter {next(iter(parameters))!r}")
+        return opencv.OpenCvTracker(known.partition(":")[2], enhancer, Path(weights) if weights else None)
+    without_flow = {"flow_merge": 0.0, "flow_steering": False} if known == "staple" else {}
+    return SdmTracker(SdmParameters(**(without_flow | parameters)), enhancer)

@@ -1,0 +1,50 @@
+"""What every tracker offers, and the checks that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+from tapetum.box import Box, checked_box
+from tapetum.errors import InputError
+from tapetum.frame import Frame, frame_size
+from tapetum.result import Result
+
+
+class Tracker(ABC):
+    """Follows one target. It never modifies a frame, nor keeps one: the caller may reuse its buffer."""
+
+    _size: tuple[int, int] | None = None
+
+    def init(self, frame: Frame, box: Iterable[float]) -> None:
+        """Start on the target at `x, y, w, h`. Call it again at any time to correct the tracker."""
+        size = frame_size(frame)
+        target = checked_box(box, *size)
+        self._size = None
+        self._init(frame, target)
+        self._size = size
+
+    def update(self, frame: Frame, time: float | None = None) -> Result:
+        """Find the target in the next frame, which was taken at `time` seconds, if that is known."""
+        if self._size is None:
+            raise InputError("call init(frame, box) before update(frame)")
+        if (size := frame_size(frame)) != self._size:
+            raise InputError(
+                "this frame is {}x{}, but the tracker was started on {}x{}; "
+                "call init again to change the size".format(*size, *self._size)
+            )
+        return self._update(frame, time)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every setting, by the name that `create_tracker` takes."""
+        return {}
+
+    def maps(self) -> dict[str, Frame]:
+        """What the last `update` saw, by title: BGR pictures, score maps (h, w) and flow fields (h, w, 2)."""
+        return {}
+
+    @abstractmethod
+    def _init(self, frame: Frame, box: Box) -> None: ...
+
+    @abstractmethod
+    def _update(self, frame: Frame, time: float | None) -> Result: ...

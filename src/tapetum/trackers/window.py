@@ -1,0 +1,65 @@
+"""Where a correlation tracker looks, and how that maps to its fixed-size patch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from tapetum.box import Box
+from tapetum.features.hog import CELL
+from tapetum.features.patch import Size, View, size_with_area
+from tapetum.frame import Bgr
+
+# Lengths with no prime factor above 5: the FFT of 37 cells costs several times that of 36.
+_FAST_CELLS = sorted(2**a * 3**b * 5**c for a in range(8) for b in range(5) for c in range(4))
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The patch and the target in its middle, in the patch's pixels. All four sides are even."""
+
+    patch: Size
+    target: Size
+
+    @property
+    def places(self) -> Size:
+        """The size of a score map: one score for each place where the target fits in the patch."""
+        return self.patch[0] - self.target[0] + 1, self.patch[1] - self.target[1] + 1
+
+    def target_box(self, offset: tuple[float, float] = (0.0, 0.0)) -> Box:
+        return Box.around((self.patch[0] / 2 + offset[0], self.patch[1] / 2 + offset[1]), *self.target)
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The target's box with its surroundings."""
+
+    box: Box
+    step: float
+    """Frame pixels per patch pixel."""
+    layout: Layout
+
+    @classmethod
+    def around(cls, box: Box, padding: float, patch_area: int) -> Window:
+        margin = padding * (box.w + box.h) / 2
+        sides = size_with_area(box.w + margin, box.h + margin, patch_area)
+        step = (box.w + margin) / sides[0]
+        w, h = (CELL * min(_FAST_CELLS, key=lambda cells: abs(CELL * cells - side)) for side in sides)
+        target_w, target_h = (2 * max(round(side / step / 2), 1) for side in box[2:])
+        return cls(box, step, Layout((w, h), (target_w, target_h)))
+
+    @property
+    def region(self) -> Box:
+        return Box.around(self.box.centre, self.layout.patch[0] * self.step, self.layout.patch[1] * self.step)
+
+    def sample(self, view: View) -> Bgr:
+        return view.sample(self.region, self.layout.patch)
+
+    def moved(self, across: float, down: float, within: Box) -> Window:
+        """Moved by so many frame pixels, but never so far that less than a quarter of a side is `within`."""
+        x, y, w, h = self.box
+        x = min(max(x + across, min(x, -0.75 * w)), max(x, within.w - 0.25 * w))
+        y = min(max(y + down, min(y, -0.75 * h)), max(y, within.h - 0.25 * h))
+        return replace(self, box=Box(x, y, w, h))
+
+    def scaled(self, factor: float) -> Window:
+        return replace(self, box=self.box.scaled(factor), step=self.step * factor)
