@@ -48,8 +48,7 @@ class LabelledFrame(NamedTuple):
 Clip = Iterable[LabelledFrame]
 
 
-def degrade(clip: Clip, effects: Collection[Effect | str], strength: float = 1.0, seed: int = 0) -> Clip:
-    """The clip with `effects` applied, lazily. The first frame is never dropped, moved or blurred."""
+def check_effects(effects: Collection[Effect | str], strength: float, seed: int) -> None:
     names = [effect.value for effect in Effect]
     if unknown := [name for name in effects if name not in names]:
         raise InputError(f"there is no effect {unknown[0]!r}; choose from {', '.join(names)}")
@@ -57,6 +56,11 @@ def degrade(clip: Clip, effects: Collection[Effect | str], strength: float = 1.0
         raise InputError(f"strength is above 0 and at most {MAX_STRENGTH:g}, not {strength:g}")
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
+
+
+def degrade(clip: Clip, effects: Collection[Effect | str], strength: float = 1.0, seed: int = 0) -> Clip:
+    """The clip with `effects` applied, lazily. The first frame is never dropped, moved or blurred."""
+    check_effects(effects, strength, seed)
     stages = (_dropped, _shaken, _blurred, _at_night)
     # Each effect has its own random stream, so adding one leaves the others as they were.
     for effect, stage, rng in zip(

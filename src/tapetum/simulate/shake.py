@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tapetum.box import Box
 from tapetum.frame import Bgr
@@ -35,13 +36,17 @@ class Jolt:
     """Pixels a second."""
     size: tuple[int, int]
 
-    def move_image(self, image: Bgr) -> Bgr:
+    @property
+    def matrix(self) -> NDArray[np.float64]:
+        """The jolt as OpenCV's 2x3 affine matrix."""
         cos, sin = math.cos(self.roll), math.sin(self.roll)
         # OpenCV counts from the first pixel's centre, and boxes from its corner.
         x, y = self._move_point(0.5, 0.5)
-        matrix = np.array([[cos, -sin, x - 0.5], [sin, cos, y - 0.5]])
+        return np.array([[cos, -sin, x - 0.5], [sin, cos, y - 0.5]])
+
+    def move_image(self, image: Bgr) -> Bgr:
         # A mirrored border would show the target twice.
-        return cv2.warpAffine(image, matrix, self.size, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.warpAffine(image, self.matrix, self.size, borderMode=cv2.BORDER_REPLICATE)
 
     def move_box(self, box: Box) -> Box | None:
         """The box of the ellipse inside `box` after the jolt, or None if that is out of the picture."""
