@@ -1,0 +1,49 @@
+"""`tapetum degrade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tapetum.cli.commands.eval import Sequences, open_chosen
+from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.options import Force
+from tapetum.errors import TapetumError
+
+
+def degrade(
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="SOURCE", help="A video with its boxes in a .txt beside it, or a data set."),
+    ],
+    output: Annotated[Path, typer.Argument(metavar="OUTPUT", help="A folder, or for one sequence a video.")],
+    effect: Annotated[
+        list[str], typer.Option(metavar="NAMES", help="night, blur, shake or drop; several with commas.")
+    ],
+    strength: Annotated[float, typer.Option(help="Above 0, and at most 4.")] = 1.0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    sequences: Sequences = None,
+    force: Force = False,
+) -> None:
+    """Make a night, blurred, shaken or frame-dropping version of labelled video, with boxes to match."""
+    from tapetum.evaluation.degraded import plan_outputs, write_degraded
+    from tapetum.simulate import check_effects
+
+    effects = [name.strip().lower() for names in effect for name in names.split(",")]
+    check_effects(effects, strength, seed)
+    videos = plan_outputs(open_chosen(source, sequences), output, force=force)
+    written = frames = 0
+    with announcing_compilation():
+        for sequence, video in with_progress(videos.items(), "degrading", len(videos)):
+            try:
+                frames += write_degraded(sequence, video, effects, strength, seed)
+                written += 1
+            except TapetumError as error:
+                say(f"{sequence.name} failed: {error}")
+    say(f"wrote {written} of {len(videos)} sequences, {frames} frames, with their boxes: {output}")
+    if written < len(videos):
+        raise typer.Exit(1)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(degrade)

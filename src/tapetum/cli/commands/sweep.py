@@ -1,0 +1,71 @@
+"""`tapetum sweep`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tapetum.cli.commands import eval as shared
+from tapetum.cli.console import say
+from tapetum.cli.options import Force
+from tapetum.errors import InputError
+from tapetum.files import check_outputs, replacing
+
+_PLOT_SUFFIXES = (".pdf", ".png", ".svg")
+
+
+def sweep(
+    dataset: shared.DatasetArgument,
+    results: shared.Results,
+    tracker: Annotated[str, typer.Option(metavar="T[+E]", help="The tracker, as for `tapetum eval`.")],
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="NAME=VALUES", help="Such as flow_rate=0.1,0.2 or flow_rate=0.1:0.4:0.05."),
+    ],
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .pdf, .png or .svg.")] = None,
+    sequences: shared.Sequences = None,
+    jobs: shared.Jobs = 1,
+    starts: shared.Starts = 1,
+    absent: shared.AbsentOption = "skip",
+    as_json: shared.Json = False,
+    force: Force = False,
+) -> None:
+    """Score a tracker at several values of its parameters, one parameter at a time."""
+    from tapetum.evaluation import Absent, rank
+    from tapetum.evaluation.entrants import Entrant
+    from tapetum.evaluation.sweeps import Sweep
+
+    base, sweeps = Entrant.parse(tracker), [Sweep.parse(text) for text in vary]
+    data = shared.open_chosen(dataset, sequences)
+    if plot:
+        from tapetum.evaluation.report import plots, style
+
+        if plot.suffix.lower() not in _PLOT_SUFFIXES:
+            raise InputError(f"cannot write a plot to {plot}; end the name in {', '.join(_PLOT_SUFFIXES)}")
+        check_outputs([plot], force=force)
+    plan = shared.run_all(
+        data, [each for one in sweeps for each in one.entrants(base)], results, jobs, starts
+    )
+    ranking = rank(data, plan.folders.values(), Absent(absent), starts, plan.failures)
+    shared.explain_unranked(ranking)
+    if ranking.unranked:
+        raise InputError("a sweep needs every run; the finished ones are kept")
+    swept = [
+        (one, [ranking.named(plan.folders[each.name].name) for each in one.entrants(base)]) for one in sweeps
+    ]
+    if as_json:
+        print(json.dumps(ranking.summary(), indent=2))
+    else:
+        say(f"{data.name}: {ranking.method}. Brackets hold 95% intervals.")
+        for one, standings in swept:
+            shared.print_table(one.table(standings))
+    if plot:
+        with style.plot_style(), replacing(plot) as draft:
+            figure = plots.sweeps(swept, f"{base.name} on {len(data.sequences)} sequences of {data.name}")
+            draft.write_bytes(style.figure_bytes(figure, plot.suffix[1:].lower()))
+        say(f"the plot is {plot}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(sweep)

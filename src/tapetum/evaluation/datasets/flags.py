@@ -1,0 +1,55 @@
+"""Files of 0 and 1: which attributes a sequence has, and in which frames its target is absent."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tapetum.errors import InputError
+from tapetum.evaluation.datasets import known
+from tapetum.tracks.box_files import Boxes
+
+_GOT10K_LABELS = {"absence", "cover", "cut_by_image"}
+
+
+def read_flags(path: Path) -> NDArray[np.bool_]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if wrong := re.search(r"[^01,;\s]|[01]{2}", text):
+        line = text.count("\n", 0, wrong.start()) + 1
+        raise InputError(f"{path}, line {line}: flags are 0 or 1, but here is {wrong.group()!r}")
+    digits = np.frombuffer(text.encode(), np.uint8)
+    return np.asarray(digits[(digits == ord("0")) | (digits == ord("1"))] == ord("1"))
+
+
+def blank_absent(truth: Boxes, files: list[Path]) -> None:
+    """Clear the rows that any of these files flags, where the file exists."""
+    for path in filter(Path.is_file, files):
+        absent = read_flags(path)
+        if len(absent) != len(truth):
+            raise InputError(f"{path} has {len(absent)} flags, but the ground truth has {len(truth)} rows")
+        truth[absent] = np.nan
+
+
+def tagged_attributes(folder: Path) -> frozenset[str]:
+    """VOT tags single frames. A sequence has each attribute that any of its frames has."""
+    tags = (path for path in folder.iterdir() if path.suffix in (".tag", ".label"))
+    named = (path for path in tags if path.stem not in _GOT10K_LABELS and not path.name.startswith("."))
+    return frozenset(path.stem.replace("_", " ") for path in named if read_flags(path).any())
+
+
+def listed_attributes(folder: Path, dataset: str, sequences: list[str]) -> dict[str, frozenset[str]]:
+    """Each sequence's attributes, from a folder with one row of flags for each."""
+    files = {known.loose_name(path.stem): path for path in folder.glob("*.txt")}
+    names_file = files.pop("names", None)
+    paths = {name: files[known.loose_name(name)] for name in sequences if known.loose_name(name) in files}
+    flags = {name: read_flags(path) for name, path in paths.items()}
+    if names_file:
+        lines = names_file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        names = [line.strip() for line in lines if line.strip()]
+    else:
+        names = known.flag_names(dataset, sequences, len(next(iter(flags.values()), ())))
+    for sequence, row in flags.items():
+        if len(row) != len(names):
+            raise InputError(f"{paths[sequence]} has {len(row)} flags, but there are {len(names)} attributes")
+    return {sequence: frozenset(names[i] for i in np.flatnonzero(row)) for sequence, row in flags.items()}

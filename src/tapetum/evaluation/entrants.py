@@ -1,0 +1,150 @@
+"""The trackers that a user enters in a benchmark: how they are named, and how they are built."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import re
+import sys
+import sysconfig
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from tapetum.box import Box
+from tapetum.errors import InputError
+from tapetum.evaluation.fingerprints import digest_files, files_under, own_code, user_code
+
+Step = Callable[[Any, float], Box | None]
+"""From a frame and its time to the target's box, or None while it is lost."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    tracker: str
+    """One of tapetum's, or a user's `module:factory` or `file.py:factory`."""
+    enhancer: str | None = None
+    parameters: dict[str, Any] = field(default_factory=dict)
+    weights: Path | None = None
+
+    @classmethod
+    def parse(cls, text: str, weights: Path | None = None) -> Entrant:
+        """From `tracker[+enhancer][,name=value...]`."""
+        head, *settings = re.split(r"\s*,\s*(\w+)\s*=", text.strip())
+        tracker, plus, enhancer = (part.strip() for part in head.partition("+"))
+        if not tracker or "," in tracker or (plus and not enhancer):
+            raise InputError(
+                f"{text!r} is not tracker[+enhancer][,name=value]; repeat --tracker to run several"
+            )
+        parameters = {
+            name: parse_value(value) for name, value in zip(settings[::2], settings[1::2], strict=True)
+        }
+        return cls(tracker, enhancer or None, parameters, weights)
+
+    @property
+    def name(self) -> str:
+        settings = "".join(f",{name}={show_value(value)}" for name, value in sorted(self.parameters.items()))
+        return self.tracker + (f"+{self.enhancer}" if self.enhancer else "") + settings
+
+    @property
+    def _is_users(self) -> bool:
+        return ":" in self.tracker and not self.tracker.lower().startswith("opencv:")
+
+    def start(self, frame: Any, box: Box) -> Step:
+        """A new tracker, started on `box`."""
+        from tapetum.enhancers.wrapper import _box_in as box_in
+        from tapetum.trackers import Tracker
+
+        tracker = self._create()
+        tracker.init(frame, box)
+        if isinstance(tracker, Tracker):
+            return lambda frame, time: tracker.update(frame, time).box
+        return lambda frame, _: box_in(tracker.update(frame))
+
+    def describe(self) -> dict[str, Any]:
+        """Everything besides the footage that decides this tracker's boxes."""
+        import cv2
+
+        tracker = self._create()
+        stated = getattr(
+            getattr(tracker, "tracker", tracker) if self._is_users else tracker, "parameters", None
+        )
+        parameters = self.parameters | (stated if isinstance(stated, dict) else {})
+        named = [self.enhancer, *parameters.values()]
+        models = [Path(name) for name in named if isinstance(name, str | Path) and _is_file(name)]
+        # Only OpenCV's trackers among the built-in ones read --weights.
+        if self.weights and self.tracker.lower() in ("opencv:nano", "opencv:vit"):
+            models += files_under(self.weights)
+        return {
+            "tracker": self.tracker,
+            "enhancer": self.enhancer,
+            "parameters": json.loads(json.dumps(parameters, default=str)),
+            "models": digest_files(models),
+            "code": digest_files(own_code() + (self._code() if self._is_users else [])),
+            "libraries": {"opencv": cv2.__version__} | {name: version(name) for name in _LIBRARIES},
+        }
+
+    def _create(self) -> Any:
+        from tapetum.enhancers.wrapper import EnhancedTracker
+        from tapetum.trackers import create_tracker
+
+        if not self._is_users:
+            return create_tracker(
+                self.tracker, enhancer=self.enhancer, weights=self.weights, **self.parameters
+            )
+        module, factory = self._module(), self.tracker.rpartition(":")[2]
+        if not callable(getattr(module, factory, None)):
+            raise InputError(f"{module.__file__} has no function or class {factory!r}")
+        tracker = getattr(module, factory)(**self.parameters)
+        if not (hasattr(tracker, "init") and hasattr(tracker, "update")):
+            raise InputError(f"{self.tracker} must return an object with init(frame, box) and update(frame)")
+        return EnhancedTracker(tracker, self.enhancer) if self.enhancer else tracker
+
+    def _module(self) -> ModuleType:
+        name, folder = self.tracker.rpartition(":")[0], Path.cwd()
+        if name.endswith(".py"):
+            if not Path(name).is_file():
+                raise InputError(f"there is no file {name}")
+            name, folder = Path(name).stem, Path(name).resolve().parent
+        if str(folder) not in sys.path:
+            sys.path.insert(0, str(folder))
+        module = importlib.import_module(name)
+        if self.tracker.rpartition(":")[0].endswith(".py") and Path(module.__file__ or "").parent != folder:
+            raise InputError(f"the module name {name!r} is taken by {module.__file__}; rename {name}.py")
+        return module
+
+    def _code(self) -> list[Path]:
+        module = self._module()
+        file = Path(module.__file__ or "")
+        root = file.parents[module.__name__.count(".") + (file.stem == "__init__")]
+        if root != Path(sysconfig.get_path("purelib")):
+            return user_code(file, root)
+        # Among installed packages, following imports would lead through all of PyTorch.
+        return [path for path in files_under(root / file.relative_to(root).parts[0]) if path.suffix == ".py"]
+
+
+_LIBRARIES = ("av", "numba", "numpy", "onnxruntime")
+
+
+def _is_file(name: str | Path) -> bool:
+    return bool(Path(name).suffix) and len(str(name)) < 255 and Path(name).is_file()
+
+
+def parse_value(text: str) -> Any:
+    """A number or a truth value where the text reads as one, or else the text."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+def show_value(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

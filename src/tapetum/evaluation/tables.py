@@ -1,0 +1,138 @@
+"""A ranking's tables, and their CSV and LaTeX forms."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, field
+
+from tapetum.evaluation.ranking import METRICS, Ranking, Standing
+
+Cell = str | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headings: list[str]
+    rows: list[list[Cell]]
+    """A float is shown to one decimal."""
+    best: set[tuple[int, int]] = field(default_factory=set)
+    """The row and column of each cell to set in bold."""
+
+    def shown(self) -> list[list[str]]:
+        return [[_shown(cell) for cell in row] for row in self.rows]
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        lines: list[list[Cell]] = [[*self.headings], *self.rows]
+        csv.writer(text).writerows(map(_for_spreadsheets, line) for line in lines)
+        return text.getvalue()
+
+    def to_latex(self) -> str:
+        """A `tabular` that needs no package."""
+        lines = [" & ".join(map(_for_latex, self.headings)) + r" \\ \hline"]
+        for r, row in enumerate(self.shown()):
+            cells = (
+                rf"\textbf{{{x}}}" if (r, c) in self.best else x for c, x in enumerate(map(_for_latex, row))
+            )
+            lines.append(" & ".join(cells) + r" \\")
+        columns = "l" + "r" * (len(self.headings) - 1)
+        return "\n".join([rf"\begin{{tabular}}{{{columns}}} \hline", *lines, r"\hline \end{tabular}", ""])
+
+
+def _shown(cell: Cell) -> str:
+    return "" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell)
+
+
+def _for_spreadsheets(cell: Cell) -> Cell:
+    if isinstance(cell, float):
+        return round(cell, 3)
+    # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+
+
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # At the start of a row, these would be read as arguments of the line break before it.
+    "[": "{[}",
+    "*": "{*}",
+    "\n": " ",
+    "\r": " ",
+}
+
+
+def _for_latex(text: str) -> str:
+    return text.translate(str.maketrans(_LATEX))
+
+
+def _highest(cells: dict[tuple[int, int], Cell]) -> set[tuple[int, int]]:
+    numbers = {place: cell for place, cell in cells.items() if isinstance(cell, float)}
+    top = max(numbers.values(), default=None)
+    return {place for place, number in numbers.items() if number == top and len(numbers) > 1}
+
+
+def _speed(standing: Standing) -> float | None:
+    return 1000 / standing.milliseconds if standing.milliseconds else None
+
+
+def overall_table(ranking: Ranking, baseline: Standing) -> Table:
+    headings = ["tracker", *METRICS.values(), "fps", f"AUC gain on {baseline.name}"]
+    rows: list[list[Cell]] = [
+        [
+            standing.name,
+            *(getattr(standing.overall, metric) for metric in METRICS),
+            _speed(standing),
+            None if standing is baseline else str(standing.gain_over(baseline)),
+        ]
+        for standing in ranking.standings
+    ]
+    columns = ({(r, c): row[c] for r, row in enumerate(rows)} for c in range(len(headings)))
+    return Table("Ranking", headings, rows, set().union(*map(_highest, columns)))
+
+
+def enhancer_table(ranking: Ranking) -> Table:
+    headings = ["tracker"]
+    rows: list[list[Cell]] = [[enhanced.name] for _, enhanced in ranking.enhancer_pairs()]
+    for metric in ("auc", "precision"):
+        headings += [f"{METRICS[metric]} without", "with", "gain, %", "gain, points"]
+        for row, (plain, enhanced) in zip(rows, ranking.enhancer_pairs(), strict=True):
+            before, after = (getattr(standing.overall, metric) for standing in (plain, enhanced))
+            row += [before, after, 100 * (after / before - 1), str(enhanced.gain_over(plain, metric))]
+    return Table("With and without the enhancer", headings, rows)
+
+
+def _by_tracker(title: str, labels: list[str], rows: list[list[Cell]], ranking: Ranking) -> Table:
+    """A table with a column for each tracker, and the best of each row marked."""
+    cells = ({(r, c): cell for c, cell in enumerate(row)} for r, row in enumerate(rows))
+    headings = [*labels, *(standing.name for standing in ranking.standings)]
+    return Table(title, headings, rows, set().union(*map(_highest, cells)))
+
+
+def attribute_table(ranking: Ranking, groups: dict[str, list[int]], metric: str) -> Table:
+    rows: list[list[Cell]] = [
+        [name, len(places), *(getattr(standing.on(places).overall, metric) for standing in ranking.standings)]
+        for name, places in groups.items()
+    ]
+    return _by_tracker(f"{METRICS[metric]} by attribute", ["attribute", "sequences"], rows, ranking)
+
+
+def sequence_table(ranking: Ranking, metric: str) -> Table:
+    """`metric` is one of `METRICS`, or "fps"."""
+
+    def figure(standing: Standing) -> Cell:
+        return _speed(standing) if metric == "fps" else float(getattr(standing.overall, metric))
+
+    rows: list[list[Cell]] = [
+        [
+            sequence.name,
+            len(sequence.truth),
+            *(figure(standing.on([place])) for standing in ranking.standings),
+        ]
+        for place, sequence in enumerate(ranking.dataset.sequences)
+    ]
+    return _by_tracker(f"{METRICS.get(metric, metric)} by sequence", ["sequence", "frames"], rows, ranking)

@@ -1,0 +1,157 @@
+"""Box files as the tracking benchmarks write them: one `x,y,w,h` row for each frame."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tapetum.errors import InputError
+
+Boxes = NDArray[np.float64]
+"""Shape (frames, 4). A frame without a box is a row of NaN."""
+
+MAX_ROWS = 10_000_000
+
+_LARGEST = 1e15
+"""Pixels. Beyond it a value is no coordinate, and areas could overflow."""
+_NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
+_COLUMNS = {"x": 0, "left": 0, "xmin": 0, "x1": 0, "y": 1, "top": 1, "ymin": 1, "y1": 1}
+_COLUMNS |= {"w": 2, "width": 2, "h": 3, "height": 3}
+_NOT_A_SIZE = re.compile(r"(?:[xy](?:2|max|br|c)|c[xy]|right|bottom)\b|.*cent(?:er|re)")
+
+
+def read_boxes(path: Path) -> Boxes:
+    """The file's boxes. Rows with NaN or without area become NaN, and polygons become boxes."""
+    _refuse_too_many_rows(path)
+    with _open(path) as file:
+        header, number, first = _skip_header(enumerate(file, 1))
+        if not first:
+            return np.empty((0, 4))
+        try:
+            delimiter = "," if "," in first else ";" if ";" in first else None
+            table = np.loadtxt(chain([first], file), delimiter=delimiter, comments=None, ndmin=2)
+        except ValueError:
+            table = np.empty((0, 0))
+    if table.shape[1] not in (4, 8) or (np.abs(table) > _LARGEST).any():
+        boxes = _read_irregular(path)
+    else:
+        boxes = table if table.shape[1] == 4 else _polygons_to_boxes(table)
+    if header and (table.shape[1] == 4 or len(_fields(first)) == 4):
+        boxes = boxes[:, _column_order(header, f"{path}, above line {number}")]
+    x, y, w, h = boxes.T
+    boxes[~(np.minimum(w, h) > 0) | np.isnan(x + y)] = np.nan
+    return boxes
+
+
+def format_boxes(boxes: Boxes) -> str:
+    return (("%.3f,%.3f,%.3f,%.3f\n" * len(boxes)) % tuple(boxes.ravel().tolist())).replace("nan", "NaN")
+
+
+def row_count_error(path: Path, expected: int, reason: str) -> InputError:
+    """An error that names the first line too many, or the last line of a file that ends too soon."""
+    rows = line = 0
+    for rows, (number, _) in enumerate(_rows(path), 1):
+        line = number if rows <= expected + 1 else line
+    problem = "one row too many" if rows > expected else "the file ends too soon"
+    return InputError(f"{path}, line {max(line, 1)}: {problem}. It has {rows} rows, but {reason}")
+
+
+def _open(path: Path) -> TextIO:
+    return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def _refuse_too_many_rows(path: Path) -> None:
+    if path.stat().st_size > MAX_ROWS:
+        with _open(path) as file:
+            lines = 0
+            while chunk := file.read(1 << 20):
+                if (lines := lines + chunk.count("\n")) > MAX_ROWS + 100:  # room for a header
+                    raise InputError(f"{path} has over {MAX_ROWS:,} rows, the most that a box file may have")
+
+
+def _fields(line: str) -> list[str]:
+    line = line.replace('"', "").replace("\N{MINUS SIGN}", "-").strip().strip("()[]").rstrip(",; \t")
+    if re.search(r"[\dn] *[;\t]", line, re.I) and "." not in line:
+        line = re.sub(r"(?<=\d),(?=\d)", ".", line)  # a spreadsheet's decimal comma
+    return re.split(r"\s*[,;]\s*|\s+", line.removeprefix("m") if _is_mask(line) else line) if line else []
+
+
+def _is_mask(line: str) -> bool:
+    return bool(re.match(r"m-?\d+,-?\d+,\d+,\d+", line))
+
+
+def _skip_header(lines: Iterator[tuple[int, str]]) -> tuple[str, int, str]:
+    """The last line of titles and column names, then the number and text of the first row."""
+    header = ""
+    for number, line in lines:
+        numeric = [bool(_NUMBER.fullmatch(field)) for field in _fields(line)]
+        # A first row with one slip in it must not pass for a title.
+        if "\0" in line or (numeric and (numeric[0] or 2 * sum(numeric) > len(numeric))):
+            return header, number, line
+        header = line if numeric else header
+    return header, 0, ""
+
+
+def _rows(path: Path) -> Iterator[tuple[int, str]]:
+    with _open(path) as file:
+        lines = enumerate(file, 1)
+        _, number, first = _skip_header(lines)
+        yield from (row for row in chain([(number, first)], lines) if row[1].strip())
+
+
+def _read_irregular(path: Path) -> Boxes:
+    """Line by line, for a file whose rows differ in form, or one of whose rows is wrong."""
+
+    def checked(number: int, line: str) -> list[float]:
+        try:
+            return _box_in_row(line)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+
+    return np.fromiter((checked(*row) for row in _rows(path)), np.dtype((np.float64, 4)))
+
+
+def _box_in_row(line: str) -> list[float]:
+    if "\0" in line:
+        raise InputError("this is not UTF-8 text (UTF-16, perhaps); save it as UTF-8")
+    fields = _fields(line)[: 4 if _is_mask(line) else None]
+    if not fields:
+        raise InputError("separators without numbers. Write NaN if there is no box, or else delete the line")
+    for field in fields:
+        if not _NUMBER.fullmatch(field) or abs(float(field)) > _LARGEST:
+            raise InputError(f"{field[:40]!r} is not a number of pixels, in {line.strip()[:80]!r}")
+    values = [float(field) for field in fields]
+    if np.isnan(values).all():
+        return [np.nan] * 4
+    if len(values) == 8 and not (re.search(r"\d,\d", line) and re.search(r"\d +\d", line)):
+        return list(_polygons_to_boxes(np.array([values]))[0])
+    if len(values) != 4:
+        raise InputError(
+            f"{line.strip()[:80]!r} is not x,y,w,h or a polygon of 8 numbers, "
+            "with one kind of separator and a point for decimals"
+        )
+    return values
+
+
+def _column_order(header: str, place: str) -> list[int]:
+    names = [re.sub(r"[_\W]", "", name) for name in _fields(re.sub(r"\(.*?\)|#", "", header.lower()))]
+    if len(names) == 4 and any(_NOT_A_SIZE.match(name) for name in names):
+        raise InputError(
+            f"{place}: the header {header.strip()!r} names corners or centres; convert to x,y,w,h"
+        )
+    columns = [_COLUMNS.get(name, -1) for name in names]
+    return [columns.index(column) for column in range(4)] if sorted(columns) == [0, 1, 2, 3] else [0, 1, 2, 3]
+
+
+def _polygons_to_boxes(polygons: NDArray[np.float64]) -> Boxes:
+    """The box with each polygon's centre and area, and the shape of its bounds."""
+    x, y = polygons[:, 0::2], polygons[:, 1::2]
+    area = np.abs((x[:, 0] - x[:, 2]) * (y[:, 1] - y[:, 3]) - (x[:, 1] - x[:, 3]) * (y[:, 0] - y[:, 2])) / 2
+    size = np.column_stack([np.ptp(x, axis=1), np.ptp(y, axis=1)])
+    with np.errstate(invalid="ignore"):
+        size *= np.sqrt(area / size.prod(axis=1))[:, None]
+    return np.column_stack([np.column_stack([x.mean(axis=1), y.mean(axis=1)]) - size / 2, size])
