@@ -1,0 +1,1 @@
+"""Networks, losses, data and export. Everything here needs the `train` extra."""
