@@ -106,5 +106,5 @@ class ImageNetwork(Enhancer):
                 rgb = output[0].transpose(1, 2, 0) if output.shape[1] == 3 else output[0]
                 if rgb.dtype != np.uint8:
                     rgb = (np.nan_to_num(rgb.astype(np.float32)).clip(0, 1) * 255 + 0.5).astype(np.uint8)
-                return cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+                return np.ascontiguousarray(rgb[..., ::-1])
         raise InputError(f"{self._path} gives no RGB image, only shapes {[*map(np.shape, outputs)]}")

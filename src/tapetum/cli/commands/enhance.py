@@ -1,0 +1,31 @@
+"""`tapetum enhance`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from tapetum.cli.console import say, with_progress
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(enhance)
+
+
+def enhance(
+    source: Annotated[Path, Argument(help="An image, a folder of images or a video.")],
+    output: Annotated[Path, Argument(help="The same kind of thing. A folder can also become a video.")],
+    enhancer: Annotated[
+        str, Option(help="sct, sct-lite, auto, gamma, clahe, lime, none, or an ONNX file.")
+    ] = "sct",
+    side_by_side: Annotated[bool, Option("--side-by-side", help="Put the original on the left.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace output files that exist.")] = False,
+) -> None:
+    """Brighten night pictures. A video keeps its timing and sound, and does not flicker."""
+    from tapetum.enhance_files import Enhancement
+
+    job = Enhancement(source, output, enhancer, side_by_side=side_by_side, force=force)
+    for _ in with_progress(job.run(), "Enhancing", job.total):
+        pass
+    say(f"Wrote {output}")

@@ -1,0 +1,115 @@
+"""Enhancing an image, a folder of images or a video into new files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from tapetum.enhancers import Enhancer, EnhancerChoice, create_enhancer
+from tapetum.enhancers.steady import Steady
+from tapetum.errors import InputError, MediaError
+from tapetum.files import check_outputs, replacing
+from tapetum.frame import Bgr
+from tapetum.media import Source, VideoWriter, is_image, list_images, open_source, read_image, write_image
+from tapetum.media.writer import check_video_name
+
+
+class Enhancement:
+    """Checks its input and output when made. `run()` then does the work, and yields after each picture.
+
+    An image gives an image and a video gives a video. A folder gives a folder of stills, each enhanced on
+    its own, or, if `output` has a suffix, a video of its frames.
+    """
+
+    total: int | None
+    """How many pictures there are, if that is known."""
+
+    def __init__(
+        self,
+        source: str | Path,
+        output: str | Path,
+        enhancer: EnhancerChoice = "sct",
+        *,
+        side_by_side: bool = False,
+        force: bool = False,
+    ) -> None:
+        source, self._output, self._side_by_side = Path(source), Path(output), side_by_side
+        self._stills: dict[Path, Path] = {}
+        self._video: Source | None = None
+        if source.is_dir() and (self._output.is_dir() or not self._output.suffix):
+            self._stills = _planned_folder(source, self._output, force)
+        elif source.is_file() and is_image(source):
+            if not is_image(self._output):
+                raise InputError(f"{source} is an image, so end the output's name in .png or .jpg")
+            check_outputs([self._output], [source], force=force)
+            self._stills = {source: self._output}
+        else:
+            self._video = open_source(source)
+            check_outputs([self._output], self._video.files, force=force)
+            check_video_name(self._output)
+        self._enhancer = create_enhancer(enhancer)
+        self.total = len(self._stills) if self._video is None else self._video.frame_count
+
+    def run(self) -> Iterator[None]:
+        return self._write_stills() if self._video is None else self._write_video(self._video)
+
+    def _write_stills(self) -> Iterator[None]:
+        problems = []
+        for source, output in self._stills.items():
+            self._enhancer.reset()
+            try:
+                picture = self._picture(read_image(source), self._enhancer)
+            except MediaError as error:
+                problems.append(str(error))
+            else:
+                output.parent.mkdir(exist_ok=True)
+                write_image(output, picture)
+            yield
+        if problems:
+            written = len(self._stills) - len(problems)
+            raise MediaError(
+                "\n".join(problems) + (f"\nThe other {written} were enhanced." if written else "")
+            )
+
+    def _write_video(self, video: Source) -> Iterator[None]:
+        steady = Steady(self._enhancer)
+        steady.reset()
+        size = video.size[0] * (1 + self._side_by_side), video.size[1]
+        sound = None if is_image(video.files[0]) else video.path
+        with (
+            replacing(self._output) as draft,
+            VideoWriter(draft, size, video.rate, time_base=video.time_base, audio_from=sound) as writer,
+        ):
+            for frame in video.frames():
+                writer.write(self._picture(frame.image, steady), frame.time)
+                yield
+
+    def _picture(self, image: Bgr, enhancer: Enhancer) -> Bgr:
+        return np.hstack([image, enhancer(image)]) if self._side_by_side else enhancer(image)
+
+
+def _planned_folder(source: Path, output: Path, force: bool) -> dict[Path, Path]:
+    stills = {path: output / path.name for path in list_images(source)}
+    if not stills:
+        raise InputError(f"there are no images in {source}")
+    if output.is_dir():
+        for path, enhanced in stills.items():
+            check_outputs([enhanced], [path], force=force)
+    elif output.exists():
+        raise InputError(f"{output} is a file; name a folder, or a video such as night.mp4")
+    else:
+        check_outputs([output], force=force)
+    return stills
+
+
+def enhance_file(
+    source: str | Path,
+    output: str | Path,
+    enhancer: EnhancerChoice = "sct",
+    *,
+    side_by_side: bool = False,
+    force: bool = False,
+) -> None:
+    """What `tapetum enhance` does."""
+    for _ in Enhancement(source, output, enhancer, side_by_side=side_by_side, force=force).run():
+        pass
