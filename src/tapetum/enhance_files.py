@@ -1,11 +1,11 @@
 """Enhancing an image, a folder of images or a video into new files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from tapetum.enhancers import Enhancer, EnhancerChoice, create_enhancer
+from tapetum.enhancers import EnhancerChoice, create_enhancer
 from tapetum.enhancers.steady import Steady
 from tapetum.errors import InputError, MediaError
 from tapetum.files import check_outputs, replacing
@@ -73,7 +73,6 @@ class Enhancement:
 
     def _write_video(self, video: Source) -> Iterator[None]:
         steady = Steady(self._enhancer)
-        steady.reset()
         size = video.size[0] * (1 + self._side_by_side), video.size[1]
         sound = None if is_image(video.files[0]) else video.path
         with (
@@ -84,7 +83,7 @@ class Enhancement:
                 writer.write(self._picture(frame.image, steady), frame.time)
                 yield
 
-    def _picture(self, image: Bgr, enhancer: Enhancer) -> Bgr:
+    def _picture(self, image: Bgr, enhancer: Callable[[Bgr], Bgr]) -> Bgr:
         return np.hstack([image, enhancer(image)]) if self._side_by_side else enhancer(image)
 
 

@@ -1,49 +1,55 @@
 """Whole frames of a video, enhanced without flicker."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from tapetum.enhancers.base import Enhancer
-from tapetum.frame import Bgr
+from tapetum.frame import Bgr, Frame, to_bgr8
 
 _CELLS = (8, 6)
 _SAMPLES = (256, 192)
-_RATE = 0.1  # a frame: a third of a second at 30 frames a second
-_SUDDEN = 0.3  # as a log ratio; a cell that changes this much shows something new
+_MEMORY = 0.9  # from frame to frame: a third of a second at 30 frames a second
+_CUT = 0.5  # the mean change of the cells' log levels that starts a new scene
 _PEDESTAL = 2.0  # grey levels, which keep ratios near black from jumping
 
 
-class Steady(Enhancer):
-    """Lets an enhancer's gain in each part of the picture change only slowly.
+class _Seen(NamedTuple):
+    scene: NDArray[Any]
+    """The log level of each cell, as filmed."""
+    level: NDArray[Any]
+    """The log level of each colour, as enhanced."""
+    correction: NDArray[Any]
+    """The log gain that was then applied to each colour."""
+    enhanced: bool
 
-    An enhancer judges each frame alone, so noise and passing lights make its gain jump. The frames
-    themselves are never blended, so nothing that moves leaves a trail.
+
+class Steady:
+    """Enhances the frames of one video in turn, and lets their brightness and colour change only slowly.
+
+    An enhancer judges each frame alone, and magnifies the flicker of lamps and of the camera's exposure.
+    Only one gain a colour is carried over, so nothing that moves leaves a trail.
     """
 
     def __init__(self, enhancer: Enhancer) -> None:
-        self.enhancer = enhancer
-        self._past: tuple[NDArray[Any], NDArray[Any]] | None = None
+        self._enhancer = enhancer
+        self._before: _Seen | None = None
+        enhancer.reset()
 
-    def reset(self) -> None:
-        self._past = None
-        self.enhancer.reset()
-
-    def enhance(self, image: Bgr) -> Bgr:
-        enhanced = self.enhancer(image)
-        light = _log_levels(image)
-        gain = steady = _log_levels(enhanced) - light
-        if self._past is not None:
-            light_before, gain_before = self._past
-            novelty = np.abs(light - light_before).mean(axis=2, keepdims=True) / _SUDDEN
-            steady = gain_before + np.minimum(_RATE + novelty**2, 1) * (gain - gain_before)
-        self._past = light, steady
-        correction = cv2.resize(np.exp(steady - gain), image.shape[1::-1])
-        return cv2.multiply(enhanced, correction, dtype=cv2.CV_8U)
+    def __call__(self, frame: Frame) -> Bgr:
+        image, wanted = to_bgr8(frame), self._enhancer.wanted(frame)
+        enhanced = self._enhancer.enhance(image) if wanted else image
+        scene, level = np.log(_cells(image)), np.log(_cells(enhanced).mean(axis=(0, 1)))
+        before, correction = self._before, np.zeros(3)
+        if before is not None and np.abs(scene - before.scene).mean() < _CUT:
+            jump = level - before.level if wanted or before.enhanced else 0  # good light stays as filmed
+            correction = _MEMORY * (before.correction - jump)
+        self._before = _Seen(scene, level, correction, wanted)
+        return cv2.transform(enhanced, np.diag(np.exp(correction)))
 
 
-def _log_levels(image: Bgr) -> NDArray[Any]:
+def _cells(image: Bgr) -> NDArray[Any]:
     samples = cv2.resize(image, _SAMPLES, interpolation=cv2.INTER_NEAREST).astype(np.float32)
-    return cv2.log(cv2.resize(samples + _PEDESTAL, _CELLS, interpolation=cv2.INTER_AREA))
+    return cv2.resize(samples + _PEDESTAL, _CELLS, interpolation=cv2.INTER_AREA)

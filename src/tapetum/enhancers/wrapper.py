@@ -35,7 +35,7 @@ class EnhancedTracker:
 
     def update(self, frame: Frame, *arguments: Any, **options: Any) -> Any:
         answer = self.tracker.update(self._prepared(frame), *arguments, **options)
-        self._box = _box_in(answer)
+        self._box = box_in(answer)
         return answer
 
     def _prepared(self, frame: Frame) -> Bgr:
@@ -58,7 +58,7 @@ def _search_region(box: Box | None, width: int, height: int) -> tuple[slice, sli
     return slice(int(y), math.ceil(y + h)), slice(int(x), math.ceil(x + w))
 
 
-def _box_in(answer: Any) -> Box | None:
+def box_in(answer: Any) -> Box | None:
     """The box in what a tracker's `update` returned, or None if it lost the target."""
     values: Iterable[float] | None
     match answer:
@@ -80,3 +80,6 @@ def _box_in(answer: Any) -> Box | None:
             f"or an object with .box, or a dict with one of {', '.join(_BOX_KEYS)}"
         ) from None
     return box if all(map(math.isfinite, box)) and box.w > 0 and box.h > 0 else None
+
+
+_box_in = box_in
