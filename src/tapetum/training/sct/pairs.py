@@ -12,7 +12,7 @@ import numpy as np
 from tapetum.errors import InputError, MediaError
 from tapetum.frame import Bgr, frame_size
 from tapetum.media import list_images, read_image
-from tapetum.simulate import Night, NightCamera
+from tapetum.simulate import Night, NightCamera, Sensor
 
 Pair = tuple[Bgr, Bgr]
 """Low light, then normal light."""
@@ -111,6 +111,8 @@ class SimulatedPairs:
     _DIMMING = (0.3, 2.5)
     _TINT = 0.3
     """The spread of each channel's log gain: lamps and white balance are rarely matched."""
+    _LIT_SHARE = 0.15
+    """Of regions that are well lit, as under a floodlight, and need little or nothing."""
     _QUANTISERS = (20, 34)
     _COMPRESSED_SHARE = 0.8
 
@@ -140,6 +142,9 @@ class SimulatedPairs:
         return _resized(night, self._crop), _resized(day, self._crop)
 
     def _night(self, rng: np.random.Generator) -> Night:
+        if rng.uniform() < self._LIT_SHARE:
+            light = min(_log_uniform(0.2, 2, rng), 1)
+            return Night(sky=light, sky_colour=(1, 1, 1), lamp=0, sensor=Sensor(white_electrons=10_000))
         night, dimming = Night.random(rng), _log_uniform(*self._DIMMING, rng)
         closeness = _log_uniform(
             1, 5, rng
