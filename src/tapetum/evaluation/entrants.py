@@ -55,7 +55,7 @@ class Entrant:
 
     def start(self, frame: Any, box: Box) -> Step:
         """A new tracker, started on `box`."""
-        from tapetum.enhancers.wrapper import _box_in as box_in
+        from tapetum.enhancers.wrapper import box_in
         from tapetum.trackers import Tracker
 
         tracker = self._create()

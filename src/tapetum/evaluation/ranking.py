@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -56,6 +55,10 @@ class Standing:
     def gain_over(self, other: Standing, metric: str = "auc") -> Gain:
         ours, theirs = ([getattr(score, metric) for score in each.scores] for each in (self, other))
         return paired_gain(ours, theirs)
+
+    def percent_above(self, other: Standing, metric: str = "auc") -> float:
+        """The gain as the papers give it: a share of the other's figure."""
+        return float(100 * (getattr(self.overall, metric) / getattr(other.overall, metric) - 1))
 
     def on(self, places: list[int]) -> Standing:
         """On only these sequences."""
@@ -160,7 +163,7 @@ class _Scorer:
 
     def score(self, folder: ResultFolder) -> Standing | Unranked:
         found, problems = folder.locate(self._dataset), Unranked(folder.name)
-        standing, settings = Standing(folder.name, [], [], []), Counter[str]()
+        standing, settings = Standing(folder.name, [], [], []), set()
         for sequence in self._dataset.sequences:
             first, *later = sequence.start_rows(self._starts)
             files = {row: folder.boxes_file(run_name(sequence, row)) for row in later}
@@ -173,7 +176,7 @@ class _Scorer:
                 for row, file in files.items():
                     if record := folder.record(file.stem):
                         self._check_origin(file, record, sequence, row)
-                        settings[digest(record.settings)] += 1
+                        settings.add(digest(record.settings))
                 runs = [read_run(file, sequence, row) for row, file in files.items()]
             except (TapetumError, OSError) as error:
                 problems.faults.append(str(error))

@@ -39,7 +39,7 @@ class Sweep:
                 show_value(value),
                 standing.overall.auc,
                 standing.overall.precision,
-                None if standing is best else str(standing.gain_over(best)),
+                None if standing is best else standing.gain_over(best),
             ]
             for value, standing in zip(self.values, standings, strict=True)
         ]

@@ -5,9 +5,10 @@ import io
 import re
 from dataclasses import dataclass, field
 
+from tapetum.evaluation.bootstrap import Gain
 from tapetum.evaluation.ranking import METRICS, Ranking, Standing
 
-Cell = str | float | None
+Cell = str | float | Gain | None
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,18 @@ class Table:
         return [[_shown(cell) for cell in row] for row in self.rows]
 
     def to_csv(self) -> str:
+        """An interval's ends get columns of their own."""
+        columns: list[list[Cell]] = []
+        for place, heading in enumerate(self.headings):
+            cells = [row[place] for row in self.rows]
+            if any(isinstance(cell, Gain) for cell in cells):
+                gains = [cell if isinstance(cell, Gain) else (None, None, None) for cell in cells]
+                parts = enumerate((heading, f"{heading}, low", f"{heading}, high"))
+                columns += [[name, *(gain[part] for gain in gains)] for part, name in parts]
+            else:
+                columns.append([heading, *cells])
         text = io.StringIO()
-        lines: list[list[Cell]] = [[*self.headings], *self.rows]
-        csv.writer(text).writerows(map(_for_spreadsheets, line) for line in lines)
+        csv.writer(text).writerows(map(_for_spreadsheets, line) for line in zip(*columns, strict=True))
         return text.getvalue()
 
     def to_latex(self) -> str:
@@ -87,7 +97,7 @@ def overall_table(ranking: Ranking, baseline: Standing) -> Table:
             standing.name,
             *(getattr(standing.overall, metric) for metric in METRICS),
             _speed(standing),
-            None if standing is baseline else str(standing.gain_over(baseline)),
+            None if standing is baseline else standing.gain_over(baseline),
         ]
         for standing in ranking.standings
     ]
@@ -99,10 +109,10 @@ def enhancer_table(ranking: Ranking) -> Table:
     headings = ["tracker"]
     rows: list[list[Cell]] = [[enhanced.name] for _, enhanced in ranking.enhancer_pairs()]
     for metric in ("auc", "precision"):
-        headings += [f"{METRICS[metric]} without", "with", "gain, %", "gain, points"]
+        headings += [f"{METRICS[metric]} {part}" for part in ("without", "with", "gain, %", "gain")]
         for row, (plain, enhanced) in zip(rows, ranking.enhancer_pairs(), strict=True):
             before, after = (getattr(standing.overall, metric) for standing in (plain, enhanced))
-            row += [before, after, 100 * (after / before - 1), str(enhanced.gain_over(plain, metric))]
+            row += [before, after, enhanced.percent_above(plain, metric), enhanced.gain_over(plain, metric)]
     return Table("With and without the enhancer", headings, rows)
 
 

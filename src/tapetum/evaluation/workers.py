@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
-from queue import LifoQueue
+from queue import SimpleQueue
+from threading import Lock
 from typing import Any, TypeVar
 
 from tapetum.errors import TapetumError
@@ -15,6 +17,7 @@ from tapetum.errors import TapetumError
 Answer = TypeVar("Answer")
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+_environment_lock = Lock()
 
 
 class WorkerDiedError(TapetumError):
@@ -32,27 +35,36 @@ class LocalProcesses(Executor):
     """
 
     def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
         self._threads = ThreadPoolExecutor(jobs)
-        self._workers = [_Worker() for _ in range(jobs)]
-        self._idle: LifoQueue[_Worker] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._workers: list[_Worker] = []
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        self._unfinished: list[Future[Any]] = []
 
     def submit(self, fn: Callable[..., Answer], /, *args: Any, **kwargs: Any) -> Future[Answer]:
-        def call() -> Any:
-            worker = self._idle.get()
-            try:
-                return worker.call(fn, args, kwargs)
-            finally:
-                self._idle.put(worker)
+        if len(self._workers) < self._jobs:
+            self._unfinished = [future for future in self._unfinished if not future.done()]
+            # A process starts from this thread: it inherits sys.path, which `import cv2` alters for a moment.
+            if len(self._unfinished) >= len(self._workers):
+                self._workers.append(_Worker())
+                self._idle.put(self._workers[-1])
+        future = self._threads.submit(self._call, fn, args, kwargs)
+        if len(self._workers) < self._jobs:
+            self._unfinished.append(future)
+        return future
 
-        return self._threads.submit(call)
+    def _call(self, *task: Any) -> Any:
+        worker = self._idle.get()
+        try:
+            return worker.call(task)
+        finally:
+            self._idle.put(worker)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """With `cancel_futures`, running tasks are ended too."""
         self._threads.shutdown(wait and not cancel_futures, cancel_futures=cancel_futures)
-        if wait:
-            for worker in self._workers:
-                worker.stop()
+        for worker in self._workers if wait else ():
+            worker.stop()
 
     def __exit__(self, kind: object, *_: object) -> None:
         self.shutdown(cancel_futures=kind is not None)
@@ -60,47 +72,55 @@ class LocalProcesses(Executor):
 
 class _Worker:
     def __init__(self) -> None:
-        self._process: multiprocessing.process.BaseProcess | None = None
-        self._stopped = False
+        self._stopped, self._lock = False, Lock()
+        self._start()
 
-    def call(self, *task: Any) -> Any:
-        process = self._process or self._start()
+    def _start(self) -> None:
+        # A forked process would inherit locks that the threads of FFmpeg or OpenCV hold.
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(far_end,))
+        with _one_thread_for_children(), far_end:
+            self._process.start()
+
+    def call(self, task: object) -> Any:
+        with self._lock:
+            if not self._stopped and not self._process.is_alive():
+                self._start()
         try:
             self._pipe.send(task)
             succeeded, answer = self._pipe.recv()
         except (EOFError, OSError):
-            process.join()
-            self._process = None
-            raise WorkerDiedError(f"its process died with code {process.exitcode}") from None
+            self._process.join()
+            raise WorkerDiedError(f"its process died with code {self._process.exitcode}") from None
         if not succeeded:
             raise answer
         return answer
 
-    def _start(self) -> multiprocessing.process.BaseProcess:
-        # A forked process would inherit locks that the threads of FFmpeg or OpenCV hold.
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end,))
-        process.start()
-        far_end.close()
-        self._process = process
-        if self._stopped:
-            process.kill()
-        return process
-
     def stop(self) -> None:
-        self._stopped = True
-        if process := self._process:
-            process.kill()
-            process.join()
+        with self._lock:
+            self._stopped = True
+            self._process.kill()
+            self._process.join()
+
+
+@contextmanager
+def _one_thread_for_children() -> Iterator[None]:
+    """A job is one core, unless the user's environment says otherwise."""
+    with _environment_lock:
+        unset = [limit for limit in _THREAD_LIMITS if limit not in os.environ]
+        os.environ.update(dict.fromkeys(unset, "1"))
+        try:
+            yield
+        finally:
+            for limit in unset:
+                del os.environ[limit]
 
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops this process
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    os.dup2(2, 1)
     sys.stdout = sys.stderr
-    for limit in _THREAD_LIMITS:  # a job is one core, unless the user has said otherwise
-        os.environ.setdefault(limit, "1")
     try:
         while True:
             function, args, kwargs = pipe.recv()

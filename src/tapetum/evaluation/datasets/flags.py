@@ -38,7 +38,7 @@ def tagged_attributes(folder: Path) -> frozenset[str]:
     return frozenset(path.stem.replace("_", " ") for path in named if read_flags(path).any())
 
 
-def listed_attributes(folder: Path, dataset: str, sequences: list[str]) -> dict[str, frozenset[str]]:
+def listed_attributes(folder: Path, benchmark: str, sequences: list[str]) -> dict[str, frozenset[str]]:
     """Each sequence's attributes, from a folder with one row of flags for each."""
     files = {known.loose_name(path.stem): path for path in folder.glob("*.txt")}
     names_file = files.pop("names", None)
@@ -48,7 +48,7 @@ def listed_attributes(folder: Path, dataset: str, sequences: list[str]) -> dict[
         lines = names_file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
         names = [line.strip() for line in lines if line.strip()]
     else:
-        names = known.flag_names(dataset, sequences, len(next(iter(flags.values()), ())))
+        names = known.flag_names(benchmark, sequences, len(next(iter(flags.values()), ())))
     for sequence, row in flags.items():
         if len(row) != len(names):
             raise InputError(f"{paths[sequence]} has {len(row)} flags, but there are {len(names)} attributes")

@@ -83,7 +83,7 @@ def uav123_frames(name: str, variant: str) -> tuple[int, int] | None:
     return first, last
 
 
-def flag_names(dataset: str, sequences: Collection[str], count: int) -> list[str]:
+def flag_names(folder: str, sequences: Collection[str], count: int) -> list[str]:
     """The attributes behind `count` flags. Benchmarks order them differently, so unknown ones get numbers."""
     otb = "|".join([*OTB2013, r"Blur\w+", r"Human\d"])
     signs = {
@@ -91,7 +91,7 @@ def flag_names(dataset: str, sequences: Collection[str], count: int) -> list[str
             re.fullmatch(r"(Animal|BMX|Gull|RcCar|SUP|Surfing|Yacht)\d+", name) for name in sequences
         ),
         "OTB": any(re.fullmatch(otb, name, re.I) for name in sequences),
-        "UAV123": dataset.upper().startswith(("UAV123", "UAV20L")),
+        "UAV123": folder.upper().startswith(("UAV123", "UAV20L")),
         "LaSOT": all(re.fullmatch(r"\w+-\d+", name) for name in sequences),
     }
     schemes = (_FLAG_NAMES[benchmark].split(", ") for benchmark, seen in signs.items() if seen)

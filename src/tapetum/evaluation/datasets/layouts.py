@@ -49,7 +49,8 @@ def open_dataset(path: str | Path, only: Iterable[str] = ()) -> Dataset:
             raise InputError(f"{path} has {count} sequences named {twice!r}; rename them")
     folders = (entries[0].truth_file.parent / "att", path / "att", path / "anno" / "att")
     names = [entry.name for entry in entries]
-    listed = next((listed_attributes(folder, name, names) for folder in folders if folder.is_dir()), {})
+    benchmark = entries[0].truth_file.parent.resolve().name
+    listed = next((listed_attributes(folder, benchmark, names) for folder in folders if folder.is_dir()), {})
     sequences = [_read(entry, listed.get(entry.name, frozenset())) for entry in _chosen(entries, only)]
     if all(len(sequence.truth) == 1 for sequence in sequences):
         raise InputError(

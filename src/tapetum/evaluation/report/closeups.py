@@ -48,7 +48,7 @@ def error_over_time(sequence: Sequence, runs: dict[str, Boxes], pens: dict[str, 
         errors = centre_errors(boxes[first:], sequence.truth[first:])
         axes.plot(np.arange(first, len(boxes)), errors, linewidth=1.1, **pens[name])
     threshold = float(PIXELS[REPORTED_AT])
-    axes.axhline(threshold, color=TRUTH, linestyle="--")
+    axes.axhline(threshold, color=TRUTH, linewidth=1)
     axes.set_yscale("symlog", linthresh=threshold)
     axes.set_yticks([0, 10, 20, 50, 100, 200, 500, 1000, 2000])
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
@@ -96,4 +96,4 @@ def _show_around(axes: Axes, image: Bgr, box: Boxes) -> bool:
 def _legend(figure: Figure, pens: dict[str, Pen], truth: str, place: Any, columns: int) -> None:
     lines = [Line2D([], [], color=TRUTH), *(Line2D([], [], **pen) for pen in pens.values())]
     # Matplotlib hides a label that starts with an underscore.
-    figure.legend(lines, [f" {name}" for name in (truth, *pens)], loc=place, ncols=columns, frameon=False)
+    figure.legend(lines, [f" {name}" for name in (truth, *pens)], loc=place, ncols=columns)

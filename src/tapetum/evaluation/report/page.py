@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import jinja2
@@ -27,7 +27,7 @@ class _Section:
     note: str = ""
     pictures: list[tuple[str, str]] = field(default_factory=list)
     """Each one's description and data URL."""
-    tables: list[tuple[tables.Table, bool]] = field(default_factory=list)
+    listings: list[tuple[tables.Table, bool]] = field(default_factory=list)
     """Each table, and whether it starts folded away."""
 
 
@@ -47,7 +47,7 @@ class _Report:
         self.files[self._free_name(_PLOTS, name, ".pdf")] = figure_bytes(figure, "pdf")
 
     def add_table(self, table: tables.Table, *, folded: bool = False) -> None:
-        self.sections[-1].tables.append((table, folded))
+        self.sections[-1].listings.append((table, folded))
         # With a byte-order mark, a spreadsheet reads accents right.
         self.files[self._free_name(_TABLES, table.title, ".csv")] = table.to_csv().encode("utf-8-sig")
         self.files[self._free_name(_TABLES, table.title, ".tex")] = table.to_latex().encode()
@@ -106,9 +106,7 @@ def _add_overall(report: _Report, ranking: Ranking, pen: dict[str, Pen], baselin
         "interval spans zero may be chance.",
     )
     report.add_table(tables.overall_table(ranking, ranking.named(baseline)))
-    overall = plots.curves(
-        ranking.standings, pen, ranking.dataset.name, ("auc", "precision", "norm_precision")
-    )
+    overall = plots.curves(ranking, pen, ranking.dataset.name, ("auc", "precision", "norm_precision"))
     report.add_plot("overall", overall)
     if pairs := ranking.enhancer_pairs():
         report.begin("Enhancers", "In the other plots, a pale dashed line is a tracker without its enhancer.")
@@ -128,8 +126,8 @@ def _add_attributes(report: _Report, ranking: Ranking, pen: dict[str, Pen]) -> N
         report.add_table(tables.attribute_table(ranking, groups, "auc"))
         report.add_table(tables.attribute_table(ranking, groups, "precision"), folded=True)
     for name, places in groups.items():
-        standings = [standing.on(places) for standing in ranking.standings]
-        figure = plots.curves(standings, pen, f"{name}, {len(places)} seq.", ("auc", "precision"))
+        part = replace(ranking, standings=[standing.on(places) for standing in ranking.standings])
+        figure = plots.curves(part, pen, f"{name}, {len(places)} seq.", ("auc", "precision"))
         report.add_plot(f"attribute {name}", figure)
 
 

@@ -1,6 +1,6 @@
 """The plots of a ranking and of a sweep."""
 
-from collections.abc import Iterable
+import math
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from tapetum.evaluation.entrants import show_value
 from tapetum.evaluation.metrics import OVERLAPS, PIXELS, SIZES
-from tapetum.evaluation.ranking import Standing
+from tapetum.evaluation.ranking import Ranking, Standing
 from tapetum.evaluation.report.style import Pen
 from tapetum.evaluation.sweeps import Sweep
 
@@ -23,23 +23,27 @@ _CURVES = {
         "centre error threshold, box sizes",
     ),
 }
-_LEGEND_ROWS = 14
+_LEGEND_LETTERS = 60
+"""How many fit under one panel."""
 
 
-def curves(standings: list[Standing], pens: dict[str, Pen], subject: str, metrics: Iterable[str]) -> Figure:
-    """A panel for each metric. The legends, under the curves, rank the trackers."""
-    metrics = list(metrics)
-    figure = Figure((4.6 * len(metrics), 3.4 + 0.16 * min(len(standings), _LEGEND_ROWS)))
+def curves(ranking: Ranking, pens: dict[str, Pen], subject: str, metrics: tuple[str, ...]) -> Figure:
+    """A panel for each metric. The legend under it ranks the trackers, and gives each enhancer's gain."""
+    standings = ranking.standings
+    without = {enhanced: plain for plain, enhanced in ranking.enhancer_pairs()}
+    longest = max(len(standing.name) + (17 if standing in without else 8) for standing in standings)
+    columns = 2 if 2 * longest < _LEGEND_LETTERS else 1
+    figure = Figure((4.4 * len(metrics), 3.6 + 0.17 * math.ceil(len(standings) / columns)))
     for axes, metric in zip(figure.subplots(1, len(metrics), squeeze=False)[0], metrics, strict=True):
         title, curve, thresholds, label = _CURVES[metric]
         for standing in sorted(standings, key=lambda standing: -getattr(standing.overall, metric)):
             legend = f"[{getattr(standing.overall, metric):.1f}] {standing.name}"
+            if standing in without:
+                legend += f" ({standing.percent_above(without[standing], metric):+.1f}%)"
             axes.plot(thresholds, getattr(standing.overall, curve), label=legend, **pens[standing.name])
         axes.set(title=f"{title}: {subject}", xlabel=label, ylabel="frames, %")
         axes.set(xlim=(0, thresholds[-1]), ylim=(0, 100))
-        axes.legend(
-            loc="lower left" if metric == "auc" else "lower right", ncols=-(-len(standings) // _LEGEND_ROWS)
-        )
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=columns)
     return figure
 
 
@@ -50,7 +54,7 @@ def enhancer_gains(pairs: list[tuple[Standing, Standing]], pens: dict[str, Pen])
     for plain, enhanced in pairs:
         before, after = ((each.overall.auc, each.overall.precision) for each in (plain, enhanced))
         colour = pens[enhanced.name]["color"]
-        gain = f"[{100 * (after[0] / before[0] - 1):+.1f}% AUC] {enhanced.name}"
+        gain = f"[{enhanced.percent_above(plain):+.1f}% AUC] {enhanced.name}"
         axes.plot(*before, "o", color=colour, alpha=0.4, markersize=8)
         axes.plot(*after, "*", color=colour, markersize=13, label=gain)
         axes.annotate("", after, before, arrowprops={"arrowstyle": "->", "color": colour, "shrinkB": 7})
@@ -65,13 +69,14 @@ def accuracy_against_speed(standings: list[Standing], pens: dict[str, Pen]) -> F
     axes = figure.subplots()
     for standing in standings:
         point = 1000 / (standing.milliseconds or np.nan), standing.overall.auc
-        axes.plot(*point, "o", markersize=8, **pens[standing.name])
-        axes.annotate(standing.name, point, (0, 7), textcoords="offset points", ha="center", fontsize=8)
+        label = f"[{point[0]:.0f} fps] {standing.name}"
+        axes.plot(*point, "o", markersize=8, label=label, **pens[standing.name])
     axes.set(title="Accuracy against speed", xlabel="frames a second", ylabel="AUC, %", xscale="log")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
     axes.margins(0.15)
+    figure.legend(loc="outside right center")
     return figure
 
 

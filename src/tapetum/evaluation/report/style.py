@@ -28,7 +28,7 @@ _SETTINGS: dict[Any, Any] = {
     "font.size": 9,
     "grid.color": "#e6e6e6",
     "legend.fontsize": 8,
-    "legend.framealpha": 0.85,
+    "legend.frameon": False,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.fonttype": "none",
     "svg.hashsalt": "tapetum",
