@@ -53,7 +53,8 @@ def checked_box(values: Iterable[float], width: int, height: int) -> Box:
     """A user's `x, y, w, h` as a box that can be tracked in a frame of this size."""
     frame = f"the frame is {width}x{height}"
     try:
-        box = Box(*map(float, values))
+        # Text is iterable too, and "1234" must not pass for a box.
+        box = Box(*map(float, [] if isinstance(values, str | bytes) else values))
     except (TypeError, ValueError):
         raise InputError(f"a box is four numbers x, y, w, h, not {values!r} ({frame})") from None
     shown = ",".join(f"{value:g}" for value in box)

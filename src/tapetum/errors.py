@@ -23,5 +23,5 @@ def require_extra(extra: str, *modules: str) -> None:
     """Raise an error that says how to install `extra`, unless all `modules` are there."""
     if missing := [module for module in modules if find_spec(module) is None]:
         raise MissingDependencyError(
-            f"this needs {', '.join(missing)}. In tapetum's folder, run: pip install \".[{extra}]\""
+            f'this needs {", ".join(missing)}. In tapetum\'s folder, run: pip install ".[{extra}]"'
         )

@@ -1,9 +1,11 @@
 """The one way that tapetum compiles a function with Numba."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,3 +17,20 @@ def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other threads (the decoder) run meanwhile."""
     compiled = numba.njit(function, cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
     return cast(Function, compiled)
+
+
+@contextmanager
+def on_first_compilation(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once if anything has to be compiled within the block, rather than read from the cache."""
+    pending = [announce]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if pending:
+                pending.pop()()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

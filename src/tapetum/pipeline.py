@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tapetum.box import checked_box
-from tapetum.enhancers import Enhancer
+from tapetum.enhancers import EnhancerChoice
 from tapetum.errors import InputError
 from tapetum.frame import frame_size
 from tapetum.media import Position, VideoFrame, open_source
@@ -18,7 +18,7 @@ def track(
     box: Iterable[float],
     *,
     tracker: str | Tracker = DEFAULT_TRACKER,
-    enhancer: str | Path | Enhancer | None = None,
+    enhancer: EnhancerChoice | None = None,
     weights: str | Path | None = None,
     start: Position | None = None,
     end: Position | None = None,

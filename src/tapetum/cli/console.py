@@ -1,6 +1,7 @@
 """Progress and messages. They go to standard error, which leaves standard output to the results."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from rich.console import Console
@@ -16,7 +17,7 @@ def say(message: str) -> None:
     console.print(message)
 
 
-def with_progress(items: Iterable[Item], label: str, total: int | None) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], label: str, total: int | None) -> Generator[Item]:
     """The items, with a progress bar while they last if standard error is a terminal."""
     if not console.is_terminal:
         yield from items
@@ -24,3 +25,12 @@ def with_progress(items: Iterable[Item], label: str, total: int | None) -> Itera
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         yield from progress.track(items, total=total, description=label)
+
+
+def announcing_compilation() -> AbstractContextManager[None]:
+    """Within this block, a first run says why it is slow to start."""
+    from tapetum.jit import on_first_compilation
+
+    return on_first_compilation(
+        lambda: say("compiling for this processor; only the first run waits for this")
+    )

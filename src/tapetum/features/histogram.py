@@ -38,22 +38,20 @@ class HistogramModel:
     def __init__(self, bin_count: int, regulariser: float) -> None:
         self.foreground = np.zeros(bin_count, np.float32)
         self.background = np.zeros(bin_count, np.float32)
-        self._likelihood = np.zeros(bin_count, np.float32)
         self._regulariser = regulariser
         self._trained = False
 
     def likelihood(self, bins: Bins) -> Map:
-        return self._likelihood.take(bins)
+        scores = np.empty(bins.shape, np.float32)
+        _likelihood(self.foreground, self.background, self._regulariser, bins.reshape(-1), scores.reshape(-1))
+        return scores
 
     def learn(self, bins: Bins, target: Box, core: Box, rate: float) -> None:
         """Blend in the pixels of `core` as foreground, and those outside `target` as background."""
         rate = rate if self._trained else 1.0
         self._trained = True
-        counts = np.zeros((2, len(self._likelihood)), np.int32)
-        _count(bins, _edges(target), _edges(core), counts)
-        _blend(self.foreground, counts[0], rate)
-        _blend(self.background, counts[1], rate)
-        np.divide(self.foreground, self.foreground + self.background + self._regulariser, self._likelihood)
+        _blend(self.foreground, bins, _edges(core), True, rate)
+        _blend(self.background, bins, _edges(target), False, rate)
 
 
 def _edges(box: Box) -> tuple[int, int, int, int]:
@@ -62,33 +60,35 @@ def _edges(box: Box) -> tuple[int, int, int, int]:
 
 
 @kernel
-def _count(bins: Bins, target: tuple[int, ...], core: tuple[int, ...], counts: NDArray[np.int32]) -> None:
-    """Histograms (2, bins) of the pixels inside `core` and outside `target` (left, top, right, bottom)."""
-    for y in range(bins.shape[0]):
-        for x in range(bins.shape[1]):
-            if not (target[1] <= y < target[3] and target[0] <= x < target[2]):
-                counts[1, bins[y, x]] += 1
-            elif core[1] <= y < core[3] and core[0] <= x < core[2]:
-                counts[0, bins[y, x]] += 1
+def _likelihood(foreground: Map, background: Map, regulariser: float, bins: Bins, scores: Map) -> None:
+    """Bins (n,) to scores (n,)."""
+    for i in range(len(bins)):
+        scores[i] = foreground[bins[i]] / (
+            foreground[bins[i]] + background[bins[i]] + np.float32(regulariser)
+        )
 
 
 @kernel
-def _blend(histogram: Map, counts: NDArray[np.int32], rate: float) -> None:
-    total = 0
-    for i in range(len(counts)):
-        total += counts[i]
-    kept, weight = np.float32(1 - rate), np.float32(rate / max(total, 1))
-    for i in range(len(counts)):
-        share = kept * histogram[i] + weight * np.float32(counts[i])
+def _blend(histogram: Map, bins: Bins, edges: tuple[int, int, int, int], inside: bool, rate: float) -> None:
+    """Blend in the histogram of the bins (h, w) that are inside, or outside, left, top, right and bottom."""
+    height, width = bins.shape
+    left, top, right, bottom = max(edges[0], 0), max(edges[1], 0), min(edges[2], width), min(edges[3], height)
+    within = max(right - left, 0) * max(bottom - top, 0)
+    for i in range(len(histogram)):
         # A bin that faded into denormal numbers would slow every later frame.
-        histogram[i] = share if share > np.float32(1e-12) else np.float32(0)
+        histogram[i] = (
+            histogram[i] * np.float32(1 - rate) if histogram[i] > np.float32(1e-12) else np.float32(0)
+        )
+    weight = np.float32(rate / max(within if inside else bins.size - within, 1))
+    for y in range(height):
+        for x in range(width):
+            if (top <= y < bottom and left <= x < right) == inside:
+                histogram[bins[y, x]] += weight
 
 
 def box_means(values: Map, size: Size) -> Map:
     """The mean under a box of this size, for every place where it fits."""
     w, h = size
-    sums = cv2.integral(values, sdepth=cv2.CV_64F)
-    means: Map = ((sums[h:, w:] - sums[:-h, w:] - sums[h:, :-w] + sums[:-h, :-w]) / (w * h)).astype(
-        np.float32
-    )
-    return means
+    sums = cv2.integral(values, sdepth=cv2.CV_32F)
+    bands = sums[h:] - sums[:-h]
+    return np.asarray((bands[:, w:] - bands[:, :-w]) / (w * h), np.float32)

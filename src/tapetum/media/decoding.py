@@ -49,15 +49,21 @@ def frame_interval(stream: av.VideoStream) -> float:
 
 
 def decode(
-    container: InputContainer, stream: av.VideoStream, threaded: bool = True
+    container: InputContainer, stream: av.VideoStream, keyframe: int | None = None, threaded: bool = True
 ) -> Generator[av.VideoFrame]:
-    """Every whole picture in display order, up to the end or to a `DamageError`."""
-    stream.codec_context.thread_type = "AUTO"
-    stream.codec_context.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS) if threaded else 1
-    # Without this a decoder paints over what it cannot read, and the tracker follows the smear.
-    stream.codec_context.options = {"err_detect": "explode"}
+    """Every whole picture in display order, from the start or a keyframe's timestamp, or a `DamageError`."""
+    codec = stream.codec_context
+    codec.thread_type = "AUTO"
+    codec.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS) if threaded else 1
+    if codec.codec.intra_only:
+        # Motion JPEG flags no damage unless told to fail. H.264 flags it, and would fail on sound files too.
+        codec.options = {"err_detect": "explode"}
     try:
+        if keyframe is not None:
+            container.seek(keyframe, stream=stream)
         for picture in _pictures(container, stream):
+            if keyframe is not None and (picture.pts or 0) < keyframe:
+                continue
             if picture.is_corrupt:
                 raise DamageError("its picture data is damaged")
             yield picture

@@ -77,11 +77,14 @@ class Source(ABC):
     frame_count: int | None
     """What the file claims, which is good enough for a progress bar."""
 
-    def frames(self, start: Position | None = None, end: Position | None = None) -> Generator[VideoFrame]:
-        """The frames from `start` to `end`, both included. Another thread decodes a few ahead."""
+    def frames(
+        self, start: Position | None = None, end: Position | None = None, *, threaded: bool = True
+    ) -> Generator[VideoFrame]:
+        """The frames from `start` to `end`, both included. Other threads decode a few ahead if `threaded`."""
         first = Mark(0) if start is None else Mark.parse(start)
         last = None if end is None else Mark.parse(end)
-        return _ahead(self._between(first, last))
+        frames = self._between(first, last, threaded)
+        return _ahead(frames) if threaded else frames
 
     def estimate_count(self, start: Position | None = None, end: Position | None = None) -> int | None:
         """About how many frames `frames` will give."""
@@ -98,11 +101,11 @@ class Source(ABC):
         """The exact number of frames."""
 
     @abstractmethod
-    def _read(self, first: Mark) -> Generator[VideoFrame]:
+    def _read(self, first: Mark, threaded: bool) -> Generator[VideoFrame]:
         """The frames from `first` on, or an error if there is none."""
 
-    def _between(self, first: Mark, last: Mark | None) -> Generator[VideoFrame]:
-        with closing(self._read(first)) as frames:
+    def _between(self, first: Mark, last: Mark | None, threaded: bool) -> Generator[VideoFrame]:
+        with closing(self._read(first, threaded)) as frames:
             for count, frame in enumerate(frames):
                 if last and last.is_before(frame.index, frame.time):
                     if not count:

@@ -88,7 +88,7 @@ class ImageSequence(Source):
     def count_frames(self) -> int:
         return len(self.files)
 
-    def _read(self, first: Mark) -> Generator[VideoFrame]:
+    def _read(self, first: Mark, threaded: bool) -> Generator[VideoFrame]:
         interval, last = float(self.time_base), len(self.files) - 1
         if first.is_after(last, last * interval):
             raise self._past_the_end(first, last, last * interval)

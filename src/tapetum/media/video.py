@@ -1,7 +1,7 @@
 """Video files as upright, numbered and timed frames."""
 
 from bisect import bisect_left
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -55,12 +55,12 @@ class VideoFile(Source):
     def count_frames(self) -> int:
         if self._countable:
             return len(self._scan(None)[0])
-        return sum(1 for _ in self._numbered(Mark(0)))
+        return sum(1 for _ in self._numbered(Mark(0), threaded=True))
 
-    def _read(self, first: Mark) -> Generator[VideoFrame]:
+    def _read(self, first: Mark, threaded: bool) -> Generator[VideoFrame]:
         reformatter, levels = VideoReformatter(), Levels()
         index, time = 0, 0.0
-        with closing(self._numbered(first)) as pictures:
+        with closing(self._numbered(first, threaded)) as pictures:
             for index, time, picture in pictures:
                 if not first.is_after(index, time):
                     self._check_size(f"frame {index} of {self.path}", self._upright_size(picture))
@@ -68,26 +68,22 @@ class VideoFile(Source):
         if first.is_after(index, time):
             raise self._past_the_end(first, index, time)
 
-    def _numbered(self, first: Mark) -> Generator[tuple[int, float, av.VideoFrame]]:
+    def _numbered(self, first: Mark, threaded: bool) -> Generator[tuple[int, float, av.VideoFrame]]:
         """Pictures with their numbers and times, from a keyframe at or before `first`."""
         index, keyframe = self._keyframe_before(first)
         time = self._seconds(keyframe) - self._interval
         with open_container(self.path) as container:
             stream = video_stream(container, self.path)
-            if index:
-                container.seek(keyframe, stream=stream)
-            pictures: Iterator[av.VideoFrame] = decode(container, stream)
-            if index:
-                pictures = (picture for picture in pictures if (picture.pts or 0) >= keyframe)
             restart = 0.0
             try:
-                for picture in pictures:
+                for picture in decode(container, stream, keyframe if index else None, threaded):
                     stamp = self._stamp(picture)
-                    stated = time if stamp is None else self._seconds(stamp) + restart
-                    if stated <= time:  # no time, or the clock restarted where two recordings were joined
-                        restart += time + self._interval - stated
-                        stated = time + self._interval
-                    time = stated
+                    if stamp is None:
+                        time += self._interval
+                    else:
+                        if self._seconds(stamp) + restart < time - self._interval:  # joined recordings
+                            restart = time + self._interval - self._seconds(stamp)
+                        time = max(self._seconds(stamp) + restart, time)
                     yield index, time, picture
                     index += 1
             except DamageError as error:

@@ -1,13 +1,15 @@
 """The trackers, by name."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from tapetum.enhancers import Enhancer, create_enhancer
+from tapetum.enhancers import EnhancerChoice, create_enhancer
 from tapetum.errors import InputError
 from tapetum.trackers import opencv
 from tapetum.trackers.base import Tracker
-from tapetum.trackers.sdm import SdmParameters, SdmTracker
+from tapetum.trackers.parameters import SdmParameters
+from tapetum.trackers.sdm import SdmTracker
 
 __all__ = ["DEFAULT_TRACKER", "TRACKERS", "Tracker", "create_tracker"]
 
@@ -18,7 +20,7 @@ TRACKERS = ("sdm", "staple", *(f"opencv:{kind}" for kind in opencv.KINDS))
 def create_tracker(
     name: str = DEFAULT_TRACKER,
     *,
-    enhancer: str | Path | Enhancer | None = None,
+    enhancer: EnhancerChoice | None = None,
     weights: str | Path | None = None,
     **parameters: Any,
 ) -> Tracker:
@@ -26,11 +28,12 @@ def create_tracker(
     known = name.lower()
     if known not in TRACKERS:
         raise InputError(f"there is no tracker {name!r}; choose from {', '.join(TRACKERS)}")
-    if not isinstance(enhancer, Enhancer):
-        enhancer = create_enhancer("none" if enhancer is None else enhancer)
-    if known.startswith("opencv:"):
-        if parameters:
-            raise InputError(f"{known} has no parameter {next(iter(parameters))!r}")
+    enhancer = create_enhancer("none" if enhancer is None else enhancer)
+    from_opencv = known.startswith("opencv:")
+    allowed = [] if from_opencv else [field.name for field in fields(SdmParameters)]
+    if unknown := [key for key in parameters if key not in allowed]:
+        raise InputError(f"{known} has no parameter {unknown[0]!r}; it has {', '.join(allowed) or 'none'}")
+    if from_opencv:
         return opencv.OpenCvTracker(known.partition(":")[2], enhancer, Path(weights) if weights else None)
     without_flow = {"flow_merge": 0.0, "flow_steering": False} if known == "staple" else {}
     return SdmTracker(SdmParameters(**(without_flow | parameters)), enhancer)

@@ -1,94 +1,136 @@
 """The degradation model's cues. Each scores every place in a patch, and learns from where the target was."""
 
 import math
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import cv2
 import numpy as np
 
 from tapetum.box import Box
 from tapetum.features.correlation import CorrelationFilter, Spectrum
-from tapetum.features.flow import FLOW_BINS, Flow, FlowEstimator, flow_bins
-from tapetum.features.histogram import COLOUR_BINS, HistogramModel, Map, box_means, colour_bins
+from tapetum.features.flow import FLOW_BINS, Flow, FlowEstimator, flow_bins, half_grey
+from tapetum.features.histogram import COLOUR_BINS, Bins, HistogramModel, Map, box_means, colour_bins
 from tapetum.features.hog import CELL, CHANNELS, hog
 from tapetum.features.patch import resample
-from tapetum.frame import Bgr
-from tapetum.trackers.window import Layout
+from tapetum.frame import Bgr, Frame
+from tapetum.trackers.window import Layout, Offset
 
-Offset = tuple[float, float]
+Features = TypeVar("Features")
+
+_LABEL_SIGMA = 1 / 16  # of the target's side
+_RIM = 0.2  # of the target's mean side: mostly background, so no histogram learns from it
 
 
-class Cue(Protocol):
-    def score(self, patch: Bgr) -> Map:
-        """A map of size `layout.places`, from about 0 to 1, whose middle means that the target stayed put."""
+class Cue(Protocol[Features]):
+    """Only `learn` changes a cue, so a tracker may score many patches and learn from one, or from none."""
 
-    def learn(self, patch: Bgr, found_at: Offset) -> None:
-        """Learn from a patch centred on the target, which lay at `found_at` in the patch last scored."""
+    name: str
+
+    def describe(self, patch: Bgr) -> Features: ...
+
+    def score(self, features: Features) -> Map:
+        """A map of size `layout.places`, from about 0 to 1, whose middle is the patch's middle."""
+
+    def learn(self, features: Features, found_at: Offset) -> None:
+        """Learn from a patch whose target lay this far from its middle."""
+
+    def maps(self, features: Features) -> dict[str, Frame]:
+        """What the cue sees on the way to its score, for `Tracker.maps`."""
 
 
 class GradientCue:
     """A correlation filter on HOG: sharp about position, and blind to changes of light."""
 
-    def __init__(self, layout: Layout, rate: float, sigma: float, regulariser: float) -> None:
+    name = "gradient"
+
+    def __init__(self, layout: Layout, rate: float) -> None:
         self._layout, self._rate = layout, rate
         columns, rows = layout.patch[0] // CELL, layout.patch[1] // CELL
-        sigma_cells = sigma * math.sqrt(math.prod(layout.target)) / CELL
-        self._filter = CorrelationFilter((rows, columns), CHANNELS, sigma_cells, regulariser)
+        sigma = _LABEL_SIGMA * math.sqrt(math.prod(layout.target)) / CELL
+        self._filter = CorrelationFilter((rows, columns), CHANNELS, sigma, regulariser=1e-3)
         self._searched = Box.around((columns / 2, rows / 2), *(side / CELL for side in layout.places))
 
-    def score(self, patch: Bgr) -> Map:
-        by_cell = self._filter.respond(self._spectrum(patch))
-        return resample(by_cell, self._searched, self._layout.places, cv2.INTER_CUBIC)
-
-    def learn(self, patch: Bgr, found_at: Offset) -> None:
-        self._filter.learn(self._spectrum(patch), self._rate)
-
-    def _spectrum(self, patch: Bgr) -> Spectrum:
+    def describe(self, patch: Bgr) -> Spectrum:
         return self._filter.transform(hog(patch[None])[0])
+
+    def score(self, features: Spectrum) -> Map:
+        return resample(self._filter.respond(features), self._searched, self._layout.places, cv2.INTER_CUBIC)
+
+    def learn(self, features: Spectrum, found_at: Offset) -> None:
+        self._filter.learn(features, self._rate, (found_at[1] / CELL, found_at[0] / CELL))
+
+    def maps(self, features: Spectrum) -> dict[str, Frame]:
+        return {}
 
 
 class ColourCue:
     """A colour histogram: vague about position, but unmoved by deformation and defocus."""
 
-    def __init__(self, layout: Layout, rate: float, inset: float, regulariser: float) -> None:
-        self._layout, self._rate, self._inset = layout, rate, inset
-        self._model = HistogramModel(COLOUR_BINS, regulariser)
-        self.likelihood: Map = np.zeros(layout.patch[::-1], np.float32)
+    name = "colour"
 
-    def score(self, patch: Bgr) -> Map:
-        self.likelihood = self._model.likelihood(colour_bins(patch))
-        return box_means(self.likelihood, self._layout.target)
+    def __init__(self, layout: Layout, rate: float) -> None:
+        self._layout, self._rate = layout, rate
+        self._model = HistogramModel(COLOUR_BINS, regulariser=1e-6)
 
-    def learn(self, patch: Bgr, found_at: Offset) -> None:
-        target = self._layout.target_box()
-        self._model.learn(colour_bins(patch), target, _core(target, self._inset), self._rate)
+    def describe(self, patch: Bgr) -> Bins:
+        return colour_bins(patch)
+
+    def score(self, features: Bins) -> Map:
+        return box_means(self._model.likelihood(features), self._layout.target)
+
+    def learn(self, features: Bins, found_at: Offset) -> None:
+        target = self._layout.target_box(found_at)
+        self._model.learn(features, target, _core(target), self._rate)
+
+    def maps(self, features: Bins) -> dict[str, Frame]:
+        return {"colour by pixel": self._model.likelihood(features)}
+
+
+class Motion(NamedTuple):
+    """At half the patch's resolution."""
+
+    grey: Frame
+    flow: Flow
+    bins: Bins
 
 
 class FlowCue:
     """A histogram of optical flow, the paper's degradation distribution: blur spoils looks, not motion."""
 
-    def __init__(self, layout: Layout, rate: float, inset: float, regulariser: float) -> None:
-        self._layout, self._rate, self._inset = layout, rate, inset
-        self._estimate = FlowEstimator()
-        self._model = HistogramModel(FLOW_BINS, regulariser)
-        self._earlier: Bgr | None = None
-        self.flow: Flow = np.zeros((layout.patch[1] // 2, layout.patch[0] // 2, 2), np.float32)
-        self._bins = flow_bins(self.flow)
+    name = "flow"
 
-    def score(self, patch: Bgr) -> Map:
-        self.flow = self._estimate(patch if self._earlier is None else self._earlier, patch)
-        self._bins = flow_bins(self.flow)
-        likelihood = cv2.resize(self._model.likelihood(self._bins), self._layout.patch)
+    def __init__(self, layout: Layout, rate: float) -> None:
+        self._layout, self._rate = layout, rate
+        self._estimate = FlowEstimator()
+        self._model = HistogramModel(FLOW_BINS, regulariser=1e-3)
+        self._earlier: Frame | None = None
+
+    def describe(self, patch: Bgr) -> Motion:
+        grey = half_grey(patch)
+        flow = self._estimate(grey if self._earlier is None else self._earlier, grey)
+        return Motion(grey, flow, flow_bins(flow))
+
+    def score(self, features: Motion) -> Map:
+        likelihood = cv2.resize(self._model.likelihood(features.bins), self._layout.patch)
         return box_means(np.asarray(likelihood, np.float32), self._layout.target)
 
-    def learn(self, patch: Bgr, found_at: Offset) -> None:
+    def learn(self, features: Motion, found_at: Offset) -> None:
         if self._earlier is not None:  # the first frame has no flow
             target = Box(*(value / 2 for value in self._layout.target_box(found_at)))
-            self._model.learn(self._bins, target, _core(target, self._inset), self._rate)
-        self._earlier = patch
+            self._model.learn(features.bins, target, _core(target), self._rate)
+        h, w = features.grey.shape
+        self._earlier = resample(features.grey, Box(found_at[0] / 2, found_at[1] / 2, w, h), (w, h))
+
+    def maps(self, features: Motion) -> dict[str, Frame]:
+        return {
+            "flow": features.flow,
+            "flow histogram: target": self._model.foreground.copy(),
+            "flow histogram: background": self._model.background.copy(),
+            "flow by pixel": self._model.likelihood(features.bins),
+        }
 
 
-def _core(target: Box, inset: float) -> Box:
-    """The target less its rim, which is mostly background. A thin target keeps half its width."""
-    rim = inset * (target.w + target.h) / 2
+def _core(target: Box) -> Box:
+    rim = _RIM * (target.w + target.h) / 2
+    # A thin target keeps half its width.
     return Box.around(target.centre, max(target.w - rim, target.w / 2), max(target.h - rim, target.h / 2))

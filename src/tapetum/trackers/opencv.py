@@ -39,7 +39,7 @@ KINDS = {
         {"backbone": "backbone", "neckhead": "head"},
         "github.com/HonglinChu/SiamTrackers, in NanoTrack/models/nanotrackv2",
     ),
-    "tld": _Kind("legacy.TrackerTLD", min_side=6),
+    "tld": _Kind("legacy.TrackerTLD", min_side=6, min_room=8),
     "vit": _Kind("TrackerVit", {"net": "vit"}, "huggingface.co/opencv/object_tracking_vittrack"),
 }
 
@@ -72,7 +72,11 @@ class OpenCvTracker(Tracker):
         settings = getattr(cv2, f"{self._kind.name}_Params")()
         for name, path in self._models.items():
             setattr(settings, name, str(path))
-        return self._class.create(settings)
+        try:
+            return self._class.create(settings)
+        except cv2.error as error:
+            files = " and ".join(map(str, self._models.values()))
+            raise InputError(f"OpenCV cannot load {files} for {self._name}: {error.err}") from None
 
     def _init(self, frame: Frame, box: Box) -> None:
         width, height = frame_size(frame)

@@ -10,40 +10,46 @@ from tapetum.features.correlation import CorrelationFilter, Spectrum, peak
 from tapetum.features.hog import CELL, CHANNELS, hog
 from tapetum.features.patch import View, size_with_area
 
+_RUNGS = 33
+_STEP = 1.02
+_LABEL_SIGMA = math.sqrt(_RUNGS) / 4
+_RUNG_AREA = 32 * 16
+_FACTORS = _STEP ** (np.arange(_RUNGS) - _RUNGS // 2)
+_REACH = float(_FACTORS[-1])
 # The rungs are cut from one patch with this many times their resolution, so that cutting adds little blur.
 _OVERSAMPLING = 3
+_SMALLEST_SIDE = 4.0
 
 
 class ScaleFilter:
-    def __init__(
-        self, view: View, box: Box, count: int, step: float, rate: float, sigma: float, area: int
-    ) -> None:
-        self._step, self._rate = step, rate
-        sides = size_with_area(box.w, box.h, min(area, box.area))
-        most = area // CELL**2 // 2
-        w, h = (CELL * min(max(round(side / CELL), 2), most) for side in sides)
-        factors = step ** (np.arange(count) - (count - 1) / 2)
-        self._reach = float(factors[-1])
-        self._source = w * _OVERSAMPLING, h * _OVERSAMPLING
-        self._ladder_shape = count, h, w, 3
-        spacing = factors[:, None, None] * _OVERSAMPLING / self._reach
-        down, across = np.meshgrid(np.arange(h) - (h - 1) / 2, np.arange(w) - (w - 1) / 2, indexing="ij")
-        self._x = (across * spacing + (self._source[0] - 1) / 2).astype(np.float32).reshape(count, -1)
-        self._y = (down * spacing + (self._source[1] - 1) / 2).astype(np.float32).reshape(count, -1)
-        channels = w * h // CELL**2 * CHANNELS
-        self._filter = CorrelationFilter((count,), channels, sigma * math.sqrt(count), 1e-3 / count)
-        self._filter.learn(self._spectrum(view, box), rate)
+    """Keeps the box no larger than the frame and no thinner than 4 pixels, unless it started so."""
 
-    def follow(self, view: View, box: Box, least: float, most: float) -> float:
-        """By what factor, within these limits, the target at `box` has grown. Learns from it too."""
+    def __init__(self, view: View, box: Box, frame: Box, rate: float) -> None:
+        self._rate = rate
+        self._narrowest = box.w * min(_SMALLEST_SIDE / min(box.w, box.h), 1)
+        self._widest = box.w * max(min(frame.w / box.w, frame.h / box.h), 1)
+
+        sides = size_with_area(box.w, box.h, min(_RUNG_AREA, box.area))
+        w, h = (CELL * min(max(round(side / CELL), 2), _RUNG_AREA // CELL**2 // 2) for side in sides)
+        self._ladder_shape = _RUNGS, h, w, 3
+        self._source = w * _OVERSAMPLING, h * _OVERSAMPLING
+        spacing = _FACTORS[:, None] * _OVERSAMPLING / _REACH
+        down, across = np.indices((h, w)).reshape(2, -1)
+        self._x = ((across - (w - 1) / 2) * spacing + (self._source[0] - 1) / 2).astype(np.float32)
+        self._y = ((down - (h - 1) / 2) * spacing + (self._source[1] - 1) / 2).astype(np.float32)
+
+        self._filter = CorrelationFilter((_RUNGS,), w * h // CELL**2 * CHANNELS, _LABEL_SIGMA, 1e-3 / _RUNGS)
+        self._filter.learn(self._spectrum(view, box), rate, (0.0,))
+
+    def follow(self, view: View, box: Box) -> float:
+        """By what factor the target at `box` has grown. The filter learns from it too."""
         spectrum = self._spectrum(view, box)
         (rungs,) = peak(self._filter.respond(spectrum))
-        factor = min(max(float(self._step**rungs), least), most)
-        # The same ladder serves for learning, with the label moved to the rung that was found.
-        self._filter.learn(spectrum, self._rate, (math.log(factor, self._step),))
+        factor = min(max(math.pow(_STEP, rungs), self._narrowest / box.w), self._widest / box.w)
+        self._filter.learn(spectrum, self._rate, (math.log(factor, _STEP),))
         return factor
 
     def _spectrum(self, view: View, box: Box) -> Spectrum:
-        source = view.sample(box.scaled(self._reach), self._source)
+        source = view.sample(box.scaled(_REACH), self._source)
         ladder = cv2.remap(source, self._x, self._y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return self._filter.transform(hog(ladder.reshape(self._ladder_shape)).reshape(len(ladder), -1))
+        return self._filter.transform(hog(ladder.reshape(self._ladder_shape)).reshape(_RUNGS, -1))

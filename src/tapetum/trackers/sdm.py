@@ -1,128 +1,160 @@
-"""The statistical degradation model, and Staple, which is the same without the flow cue."""
+"""The statistical degradation model, which is Staple (Bertinetto et al., 2016) with a third cue, flow."""
 
-import math
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
+from typing import Any, NamedTuple
 
-import numpy as np
+import cv2
 
 from tapetum.box import Box
 from tapetum.enhancers import Enhancer
-from tapetum.features.camera import CameraMotion
-from tapetum.features.correlation import peak
+from tapetum.features.correlation import Spectrum, peak
+from tapetum.features.histogram import Map
 from tapetum.features.patch import View
-from tapetum.frame import Frame, Levels, frame_size
+from tapetum.frame import Bgr, Frame, Levels, frame_size
 from tapetum.result import Result
 from tapetum.trackers.base import Tracker
 from tapetum.trackers.cues import ColourCue, Cue, FlowCue, GradientCue
+from tapetum.trackers.parameters import SdmParameters
 from tapetum.trackers.scale import ScaleFilter
+from tapetum.trackers.steering import Steering
 from tapetum.trackers.window import Window
 
+# A match's strength is its gradient score, plus this much of its colour score's lead over the patch's mean.
+# Blur wipes out gradients, and the colour keeps such a frame from counting as lost.
+_COLOUR_IN_STRENGTH = 0.5
+# Confidence is strength over its running mean, since what is strong differs from target to target.
+_FIRST_STRENGTH, _STRENGTH_RATE = 0.4, 0.03
+# A gradient score below this share of the usual strength sends the search to the other windows.
+_WEAK = 0.6
+# Another window must score this many times better: an occluder can pass for camera motion.
+_CLEARLY_BETTER = 1.15
+_BLANK = 0.1  # grey levels of deviation
 
-@dataclass(frozen=True)
-class SdmParameters:
-    flow_merge: float = 0.15
-    flow_rate: float = 0.20
-    flow_steering: bool = True
-    colour_merge: float = 0.3
-    colour_rate: float = 0.04
-    gradient_rate: float = 0.01
-    scale_rate: float = 0.025
-    padding: float = 1.0
-    lost_below: float = 0.1
-    hist_reg: float = 1e-6
-    cf_reg: float = 1e-3
-    mode: int = 0
-    thumb: int = 128 * 72
+
+class _Look(NamedTuple):
+    """One window of a frame, as the gradient cue sees it."""
+
+    window: Window
+    view: View
+    patch: Bgr
+    spectrum: Spectrum
+    score: Map
+
+
+class _Reading(NamedTuple):
+    weight: float
+    cue: Cue[Any]
+    features: Any
+    score: Map
 
 
 class SdmTracker(Tracker):
     def __init__(self, settings: SdmParameters, enhancer: Enhancer) -> None:
         self._settings, self._enhancer = settings, enhancer
-        self._maps: dict[str, Frame] = {}
+        self._readings: list[_Reading] = []
 
     @property
     def parameters(self) -> dict[str, Any]:
         return asdict(self._settings)
 
     def maps(self) -> dict[str, Frame]:
-        return self._maps
+        if not self._readings:
+            return {}
+        seen: dict[str, Frame] = {"patch": self._patch}
+        for reading in reversed(self._readings):
+            seen |= reading.cue.maps(reading.features)
+        scores = {f"{reading.cue.name} score": reading.score for reading in self._readings}
+        return seen | scores | {"merged score": self._merged()}
 
     def _init(self, frame: Frame, box: Box) -> None:
-        s = self._settings
-        self._frame = Box(0, 0, *frame_size(frame))
-        self._levels = Levels()
-        self._enhancer.reset()
-        self._window = Window.around(box, s.padding, 150 * 150)
+        settings = self._settings
+        self._frame, self._levels = Box(0, 0, *frame_size(frame)), Levels()
+        self._window = Window.around(box)
         layout = self._window.layout
-        self._gradient = GradientCue(layout, s.gradient_rate, 1 / 16, s.cf_reg)
-        self._cues: list[tuple[float, Cue]] = [
-            (s.colour_merge, ColourCue(layout, s.colour_rate, 0.2, s.hist_reg))
+        self._gradient = GradientCue(layout, settings.gradient_rate)
+        self._histograms: list[tuple[float, Cue[Any]]] = [
+            (settings.colour_merge, ColourCue(layout, settings.colour_rate))
         ]
-        if s.flow_merge:
-            self._cues.append((s.flow_merge, FlowCue(layout, s.flow_rate, 0.2, 1e-3)))
-        view = View(frame, self._frame, self._levels.measure(frame))
-        self._camera = CameraMotion(self._frame, s.thumb) if s.flow_steering else None
-        if self._camera:
-            self._camera.shift(view)
-        view = self._enhanced(view)
-        self._scale = ScaleFilter(view, box, 33, 1.02, s.scale_rate, 1 / 4, 32 * 16)
-        self._smallest = min(4.0, box.w, box.h)
-        self._largest = max(1.0, box.w / self._frame.w, box.h / self._frame.h)
-        self._learn(view, (0.0, 0.0))
+        if settings.flow_merge:
+            self._histograms.append((settings.flow_merge, FlowCue(layout, settings.flow_rate)))
+        self._usual_strength = _FIRST_STRENGTH
+        self._enhancer.reset()
+
+        view = self._view(frame)
+        self._steering = Steering(view, self._frame) if settings.flow_steering else None
+        look = self._search(view, [self._window])
+        self._scale = ScaleFilter(look.view, box, self._frame, settings.scale_rate)
+        self._read(look)
+        self._learn(0.0, 0.0)
 
     def _update(self, frame: Frame, time: float | None) -> Result:
-        s = self._settings
-        view = View(frame, self._frame, self._levels.measure(frame))
-        windows = [self._window]
-        if self._camera:
-            shift = self._camera.shift(view)
-            steered = self._window.moved(*shift, self._frame)
-            far = math.hypot(*shift) / self._window.step > 12
-            windows = (
-                [steered]
-                if s.mode == 0
-                else [steered, self._window]
-                if far
-                else [steered]
-                if s.mode == 1
-                else windows
-            )
-        self._window = windows[0]
-        view = self._enhanced(view)
-        found = [(w, p := w.sample(view), self._gradient.score(p)) for w in windows]
-        window, patch, gradient = max(found, key=lambda f: f[2].max())
-        scores = [cue.score(patch) for _, cue in self._cues]
-        merged = (1 - sum(w for w, _ in self._cues)) * gradient + sum(
-            w * m for (w, _), m in zip(self._cues, scores)
-        )
-        self._maps = {"patch": patch, "gradient score": gradient, "merged score": merged}
-        confidence = float(np.clip(gradient.flat[merged.argmax()], 0, 1))
-        self.debug = (
-            confidence,
-            float(gradient.std()),
-            float(scores[0].flat[merged.argmax()]),
-            float(scores[0].mean()),
-        )
-        if confidence < s.lost_below or not np.ptp(patch):
+        view = self._view(frame)
+        alternatives = self._steering.alternatives(view, self._window) if self._steering else []
+        look = self._search(view, [self._window, *alternatives])
+        self._read(look)
+        merged = self._merged()
+
+        strength = self._strength(int(merged.argmax()))
+        confidence = min(strength / self._usual_strength, 1.0)
+        if not strength or confidence < self._settings.lost_below:
+            if self._steering:
+                self._steering.lost()
             return Result(None, confidence)
+
         down, across = peak(merged)
-        window = window.moved(across * window.step, down * window.step, self._frame)
-        box = window.box
-        most = self._largest * min(self._frame.w / box.w, self._frame.h / box.h)
-        self._window = window.scaled(self._scale.follow(view, box, self._smallest / min(box.w, box.h), most))
-        self._learn(view, (across, down))
-        return Result(self._window.box, confidence)
+        window = look.window.moved(across * look.window.step, down * look.window.step, self._frame)
+        window = window.scaled(self._scale.follow(look.view, window.box))
+        self._learn(across, down)
+        self._usual_strength += _STRENGTH_RATE * (strength - self._usual_strength)
+        if self._steering:
+            self._steering.found(self._window.box.centre, window.box.centre)
+        self._window = window
+        return Result(window.box, confidence)
 
-    def _learn(self, view: View, found_at: tuple[float, float]) -> None:
-        patch = self._window.sample(view)
-        self._gradient.learn(patch, found_at)
-        for _, cue in self._cues:
-            cue.learn(patch, found_at)
+    def _view(self, frame: Frame) -> View:
+        return View(frame, self._frame, self._levels.measure(frame))
 
-    def _enhanced(self, view: View) -> View:
-        if not self._enhancer.wanted(view.image):
-            return view
-        region = self._window.region.scaled(1.5)
-        w, h = self._window.layout.patch
-        return View(self._enhancer.enhance(view.sample(region, (w * 3 // 2, h * 3 // 2))), region)
+    def _search(self, view: View, windows: list[Window]) -> _Look:
+        """The first window with a sound match, or else the best one."""
+        enhance = self._enhancer.wanted(view.image)
+        best = self._look(view, windows[0], enhance)
+        for window in windows[1:]:
+            if best.score.max() > _WEAK * self._usual_strength:
+                break
+            look = self._look(view, window, enhance)
+            if look.score.max() > _CLEARLY_BETTER * best.score.max():
+                best = look
+        return best
+
+    def _look(self, view: View, window: Window, enhance: bool) -> _Look:
+        patch = window.sample(view)
+        if enhance:
+            patch = self._enhancer.enhance(patch)
+            view = View(patch, window.region)
+        spectrum = self._gradient.describe(patch)
+        return _Look(window, view, patch, spectrum, self._gradient.score(spectrum))
+
+    def _read(self, look: _Look) -> None:
+        rest = 1 - sum(weight for weight, _ in self._histograms)
+        self._patch, self._readings = look.patch, [_Reading(rest, self._gradient, look.spectrum, look.score)]
+        for weight, cue in self._histograms:
+            features = cue.describe(look.patch)
+            self._readings.append(_Reading(weight, cue, features, cue.score(features)))
+
+    def _merged(self) -> Map:
+        """The paper's linear merge, whose maximum is the target's new centre."""
+        first, *others = (reading.weight * reading.score for reading in self._readings)
+        return sum(others, first)
+
+    def _strength(self, place: int) -> float:
+        # A blank patch matches nothing, though its mean grey would still score.
+        if cv2.meanStdDev(self._patch)[1].max() < _BLANK:
+            return 0.0
+        gradient, colour = self._readings[0].score, self._readings[1].score
+        return max(
+            float(gradient.flat[place] + _COLOUR_IN_STRENGTH * (colour.flat[place] - colour.mean())), 0.0
+        )
+
+    def _learn(self, across: float, down: float) -> None:
+        for reading in self._readings:
+            reading.cue.learn(reading.features, (across, down))

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tapetum.box import Box
 from tapetum.features.hog import CELL
 from tapetum.features.patch import Size, View, size_with_area
 from tapetum.frame import Bgr
 
+Offset = tuple[float, float]
+"""Across and down."""
+
+_PATCH_AREA = 150 * 150
 # Lengths with no prime factor above 5: the FFT of 37 cells costs several times that of 36.
 _FAST_CELLS = sorted(2**a * 3**b * 5**c for a in range(8) for b in range(5) for c in range(4))
 
@@ -25,13 +29,13 @@ class Layout:
         """The size of a score map: one score for each place where the target fits in the patch."""
         return self.patch[0] - self.target[0] + 1, self.patch[1] - self.target[1] + 1
 
-    def target_box(self, offset: tuple[float, float] = (0.0, 0.0)) -> Box:
+    def target_box(self, offset: Offset) -> Box:
         return Box.around((self.patch[0] / 2 + offset[0], self.patch[1] / 2 + offset[1]), *self.target)
 
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """The target's box with its surroundings."""
+    """The target's box, widened and heightened by its mean side."""
 
     box: Box
     step: float
@@ -39,9 +43,9 @@ class Window:
     layout: Layout
 
     @classmethod
-    def around(cls, box: Box, padding: float, patch_area: int) -> Window:
-        margin = padding * (box.w + box.h) / 2
-        sides = size_with_area(box.w + margin, box.h + margin, patch_area)
+    def around(cls, box: Box) -> Window:
+        margin = (box.w + box.h) / 2
+        sides = size_with_area(box.w + margin, box.h + margin, _PATCH_AREA)
         step = (box.w + margin) / sides[0]
         w, h = (CELL * min(_FAST_CELLS, key=lambda cells: abs(CELL * cells - side)) for side in sides)
         target_w, target_h = (2 * max(round(side / step / 2), 1) for side in box[2:])
@@ -59,7 +63,7 @@ class Window:
         x, y, w, h = self.box
         x = min(max(x + across, min(x, -0.75 * w)), max(x, within.w - 0.25 * w))
         y = min(max(y + down, min(y, -0.75 * h)), max(y, within.h - 0.25 * h))
-        return replace(self, box=Box(x, y, w, h))
+        return Window(Box(x, y, w, h), self.step, self.layout)
 
     def scaled(self, factor: float) -> Window:
-        return replace(self, box=self.box.scaled(factor), step=self.step * factor)
+        return Window(self.box.scaled(factor), self.step * factor, self.layout)

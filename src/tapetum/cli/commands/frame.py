@@ -1,0 +1,36 @@
+"""`tapetum frame`."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tapetum.cli.console import say
+from tapetum.cli.options import POSITION, Force, Fps, SourceArgument
+from tapetum.files import check_outputs
+
+
+def frame(
+    source: SourceArgument,
+    output: Annotated[
+        Path, typer.Argument(metavar="OUTPUT", help="The picture to write, such as frame.png.")
+    ],
+    start: Annotated[str, typer.Option(metavar="N|TIME", help=f"Which frame: {POSITION}.")] = "0",
+    fps: Fps = None,
+    force: Force = False,
+) -> None:
+    """Save one frame with pixel rulers, to read a box from."""
+    from tapetum.media import open_source, write_image
+    from tapetum.media.rulers import with_rulers
+
+    video = open_source(source, fps)
+    check_outputs([output], video.files, force=force)
+    with closing(video.frames(start)) as frames:
+        chosen = next(frames)
+    write_image(output, with_rulers(chosen.image))
+    say("frame {} ({:.3f} s, {}x{}) is in {}".format(chosen.index, chosen.time, *video.size, output))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(frame)

@@ -1,0 +1,41 @@
+"""Where else to look when the target is not where it was."""
+
+import math
+
+from tapetum.box import Box
+from tapetum.features.camera import CameraMotion
+from tapetum.features.patch import View
+from tapetum.trackers.window import Offset, Window
+
+# In patch pixels. The correlation filter sees this far from its middle almost unweakened.
+_NEAR = 10
+_VELOCITY_RATE = 0.25
+_COASTING = 0.9  # of a lost target's velocity is left after each frame
+
+
+class Steering:
+    """Splits the flow into the camera's motion and the target's own, in frame pixels a frame."""
+
+    def __init__(self, first: View, frame: Box) -> None:
+        self._frame, self._camera = frame, CameraMotion(frame)
+        self._shift = self._camera.shift(first)
+        self._velocity = (0.0, 0.0)
+
+    def alternatives(self, view: View, window: Window) -> list[Window]:
+        """The window carried by both motions, then by the camera's alone, unless that changes little."""
+        self._shift = self._camera.shift(view)
+        moves = [(0.0, 0.0)]
+        for move in ((self._shift[0] + self._velocity[0], self._shift[1] + self._velocity[1]), self._shift):
+            if all(math.dist(move, other) >= _NEAR * window.step for other in moves):
+                moves.append(move)
+        return [window.moved(*move, self._frame) for move in moves[1:]]
+
+    def found(self, before: Offset, after: Offset) -> None:
+        across, down = (
+            speed + _VELOCITY_RATE * (new - old - shift - speed)
+            for speed, old, new, shift in zip(self._velocity, before, after, self._shift, strict=True)
+        )
+        self._velocity = across, down
+
+    def lost(self) -> None:
+        self._velocity = _COASTING * self._velocity[0], _COASTING * self._velocity[1]
