@@ -2,18 +2,19 @@
 
     python benchmarks/eval_scoring.py ANNO RESULTS
 
-ANNO holds <sequence>.txt and RESULTS holds <tracker>/<sequence>.txt, all with commas. got10k draws no plots
-and lists no frames here, which favours it. Times are the best of several, in CPU seconds.
+ANNO holds <sequence>.txt, and RESULTS holds <tracker>/<sequence>.txt with commas. got10k insists on frames,
+so the truth is first laid out as OTB ships it, with empty images. Its plots are turned off. Times are the
+best of several, in CPU seconds.
 """
 
 import argparse
 import contextlib
-import io
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,38 +22,36 @@ import numpy as np
 ROUNDS = 5
 
 
-class Truth:
-    """What got10k's report asks of a data set: the names, and each truth file read for each tracker."""
-
-    def __init__(self, anno):
-        self.files = sorted(anno.glob("*.txt"))
-        self.seq_names = [file.stem for file in self.files]
-
-    def __len__(self):
-        return len(self.files)
-
-    def __getitem__(self, index):
-        file = self.files[index]
-        truth = np.loadtxt(io.StringIO(file.read_text().replace(",", " ")))
-        return [], truth[5:] if file.stem == "Tiger1" and len(truth) == 354 else truth
+def lay_out(anno, root):
+    for file in anno.glob("*.txt"):
+        rows = [",".join(line.replace(",", " ").split()) for line in file.read_text().strip().splitlines()]
+        rows = rows[5:] if file.stem == "Tiger1" and len(rows) == 354 else rows
+        (root / file.stem / "img").mkdir(parents=True)
+        (root / file.stem / "groundtruth_rect.txt").write_text("\n".join(rows))
+        for number in range(len(rows)):
+            (root / file.stem / "img" / f"{number + 1:04}.jpg").touch()
 
 
-def with_got10k(anno, results):
-    from got10k.experiments import ExperimentOTB
+def with_got10k(root, results, lists_frames=True):
+    from got10k.datasets import DTB70
+    from got10k.experiments import ExperimentDTB70
 
-    experiment = ExperimentOTB.__new__(ExperimentOTB)
-    experiment.nbins_iou, experiment.nbins_ce = 21, 51
-    experiment.dataset, experiment.result_dir = Truth(anno), str(results)
-    experiment.plot_curves = lambda *_: None
+    class TruthOnly(DTB70):
+        def __getitem__(self, index):
+            return [], np.loadtxt(self.anno_files[index], delimiter=",")
+
+    experiment = ExperimentDTB70(str(root))
+    experiment.dataset = (DTB70 if lists_frames else TruthOnly)(str(root))
+    experiment.result_dir, experiment.plot_curves = str(results), lambda *_: None
     with tempfile.TemporaryDirectory() as experiment.report_dir, contextlib.redirect_stdout(None):
         figures = experiment.report([folder.name for folder in results.iterdir()])
     return {name: 100 * each["overall"]["success_score"] for name, each in figures.items()}
 
 
-def with_tapetum(anno, results):
+def with_tapetum(root, results):
     from tapetum.evaluation import open_dataset, rank
 
-    return {each.name: each.overall.auc for each in rank(open_dataset(anno), results).standings}
+    return {each.name: each.overall.auc for each in rank(open_dataset(root), results).standings}
 
 
 def cpu_seconds(action):
@@ -70,26 +69,31 @@ def compare(label, theirs, ours):
     print(f"{label}: got10k {times[0]:.3f} s, tapetum {times[1]:.3f} s, {times[0] / times[1]:.2f}x")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("anno", type=Path)
-    parser.add_argument("results", type=Path)
-    parser.add_argument(
-        "--got10k-only", action="store_true", help="the command that tapetum's is timed against"
+def measure(root, results):
+    theirs, ours = partial(with_got10k, root, results), partial(with_tapetum, root, results)
+    their_auc, our_auc = theirs(), ours()
+    print(
+        f"largest difference in AUC: {max(abs(our_auc[name] - auc) for name, auc in their_auc.items()):.4f}"
     )
-    args = parser.parse_args()
-    theirs = with_got10k(args.anno, args.results)
-    if args.got10k_only:
-        return
-    ours = with_tapetum(args.anno, args.results)
-    print(f"largest difference in AUC: {max(abs(ours[name] - theirs[name]) for name in theirs):.4f}")
-    compare("library", *(lambda f=f: f(args.anno, args.results) for f in (with_got10k, with_tapetum)))
-    commands = (
-        [sys.executable, __file__, args.anno, args.results, "--got10k-only"],
-        [sys.executable, "-m", "tapetum", "eval", args.anno, "--results", args.results],
+    compare("library", theirs, ours)
+    compare("library, got10k spared listing the frames", partial(theirs, lists_frames=False), ours)
+    python = partial(subprocess.run, check=True, capture_output=True)
+    compare(
+        "command",
+        partial(python, [sys.executable, __file__, root, results, "--got10k-only"]),
+        partial(python, [sys.executable, "-m", "tapetum", "eval", root, "--results", results]),
     )
-    compare("command", *(lambda c=c: subprocess.run(c, check=True, capture_output=True) for c in commands))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("anno", type=Path)
+    parser.add_argument("results", type=Path)
+    parser.add_argument("--got10k-only", action="store_true", help="what tapetum's command is timed against")
+    args = parser.parse_args()
+    if args.got10k_only:
+        with_got10k(args.anno, args.results)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            lay_out(args.anno, Path(folder))
+            measure(Path(folder), args.results)

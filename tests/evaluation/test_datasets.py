@@ -5,6 +5,7 @@ from tapetum.errors import InputError
 from tapetum.evaluation import open_dataset
 from tapetum.evaluation.datasets import known
 from tapetum.evaluation.datasets.attributes import attribute_groups
+from tapetum.evaluation.datasets.flags import read_flags
 from tests.evaluation.benchmarks import (
     path_of,
     three_videos,
@@ -187,3 +188,21 @@ def test_real_otb_folders(shared):
     otb = open_dataset(shared / "reference/otb100/anno", ["otb2013"])
     assert len(otb.sequences) == 51
     assert len(attribute_groups(otb)["motion blur"]) == 12
+
+
+def test_flags_read_alike_however_they_were_saved_and_a_wrong_one_is_named(tmp_path):
+    for text in ("1,0,1", "\ufeff1\r\n0\r\n1\r\n\r\n", '"1";"0";"1"', "1.000e+00 0.0 1."):
+        assert read_flags(write_text(tmp_path / "flags.txt", text)).tolist() == [True, False, True]
+    with pytest.raises(InputError, match=r"flags\.txt, line 2: .* '10'"):
+        read_flags(write_text(tmp_path / "flags.txt", "1\n10\n0"))
+
+
+def test_a_note_beside_videos_is_no_sequence_but_boxes_without_their_video_are(tmp_path):
+    three_videos(tmp_path)
+    write_text(tmp_path / "sources.txt", "Filmed at the harbour")
+    (tmp_path / "b.mp4").unlink()
+    assert {name: bool(each.footage) for name, each in by_name(tmp_path).items()} == {
+        "a": True,
+        "b": False,
+        "c": True,
+    }

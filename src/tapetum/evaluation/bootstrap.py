@@ -1,12 +1,12 @@
 """Whether a gain is real: the paired bootstrap over sequences."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _RESAMPLES = 4000
-_DRAWS_AT_ONCE = 1 << 20
 
 
 class Gain(NamedTuple):
@@ -26,8 +26,14 @@ def paired_gain(ours: ArrayLike, theirs: ArrayLike) -> Gain:
     count = len(differences)
     if count < 2:
         return Gain(float(differences.mean()), None, None)
-    rng, rows = np.random.default_rng(0), min(max(_DRAWS_AT_ONCE // count, 1), _RESAMPLES)
-    draws = (rng.integers(count, size=(rows, count)) for _ in range(0, _RESAMPLES, rows))
-    means = np.sort(np.concatenate([differences[draw].mean(axis=1) for draw in draws]))
+    means = np.sort(_resamples(count) @ differences) / count
     tail = len(means) // 40
     return Gain(float(differences.mean()), float(means[tail]), float(means[-1 - tail]))
+
+
+@lru_cache(maxsize=1)
+def _resamples(count: int) -> NDArray[np.float64]:
+    """How often each resample draws each sequence."""
+    draws = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count), dtype=np.int32)
+    draws += count * np.arange(_RESAMPLES, dtype=np.int32)[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float64)

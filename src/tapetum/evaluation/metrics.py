@@ -98,7 +98,7 @@ def score_boxes(boxes: Boxes, truth: Boxes, absent: Absent = Absent.SKIP) -> Sco
 
 def held_boxes(boxes: Boxes, truth: Boxes) -> tuple[Boxes, NDArray[np.bool_]]:
     """The boxes with the first true one put in and the last one held while lost, and which were reported."""
-    boxes, first = boxes.copy(), np.isnan(truth[:, 0]).argmin()
+    boxes, first = boxes.copy(order="F"), np.isnan(truth[:, 0]).argmin()
     boxes[first] = truth[first]
     reported = ~np.isnan(boxes[:, 0])
     if not reported.all():
@@ -128,4 +128,4 @@ def _length(vectors: Values) -> Values:
 
 def _count_within(values: Values, thresholds: Values) -> NDArray[np.intp]:
     """How many values are at most each threshold."""
-    return np.sort(values).searchsorted(thresholds, "right")
+    return np.sort(values).searchsorted(thresholds, side="right")

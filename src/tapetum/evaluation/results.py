@@ -134,14 +134,14 @@ class ResultFolder:
 
     def milliseconds(self, file: Path) -> float | None:
         """The mean time of an update in the run that `file` holds, if its toolkit kept that."""
-        stem = f"{file.stem if file.parent == self.path else file.parent.name}_time"
-        beside = stem in self._listing or file.parent != self.path
+        is_nested = file.stem not in self._listing
+        stem = f"{file.parent.name if is_nested else file.stem}_time"
+        beside = is_nested or stem in self._listing
         if beside or "times" in self._listing:
             # Times are an extra: without readable ones, a tracker is ranked with no speed.
             with suppress(OSError, ValueError):
-                lines = (
-                    ((file.parent if beside else self.path / "times") / f"{stem}.txt").read_bytes().split()
-                )
+                folder = file.parent if beside else self.path / "times"
+                lines = (folder / f"{stem}.txt").read_bytes().split()
                 seconds = np.array([line.partition(b",")[0] for line in lines], np.float64)
                 seconds = seconds[seconds > 0][_WARM_UP:]
                 return float(1000 * seconds.mean()) if len(seconds) else None
@@ -160,8 +160,10 @@ class ResultFolder:
 
     def record(self, run: str) -> Record | None:
         """What made this run's boxes, or None unless they are there just as we wrote them."""
+        if not self._claimed_by:
+            return None
         boxes, _, record = self._files(run)
-        content = _read_json(record) if self._claimed_by else None
+        content = _read_json(record)
         if content is None or not boxes.is_file() or content.get("boxes") != digest(boxes.read_bytes()):
             return None
         names = [field.name for field in fields(Record)]

@@ -116,7 +116,10 @@ def track_sequence(entrant: Entrant, sequence: Sequence, row: int) -> tuple[Boxe
     first = int(sequence.start(row)[0])
     with _worded_for_users():
         source, offset = sequence.open()
-        with closing(source.frames(offset + first, offset + len(sequence.truth) - 1)) as frames:
+        # Decoding alongside would take a second core, and disturb the timing when there is none free.
+        with closing(
+            source.frames(offset + first, offset + len(sequence.truth) - 1, threaded=False)
+        ) as frames:
             for place, frame in enumerate(frames, first - row):
                 began = time.perf_counter()
                 box: Box | None

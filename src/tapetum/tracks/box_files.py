@@ -1,10 +1,11 @@
 """Box files as the tracking benchmarks write them: one `x,y,w,h` row for each frame."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,34 +17,35 @@ Boxes = NDArray[np.float64]
 
 MAX_ROWS = 10_000_000
 
+_CHUNK = 1 << 20
 _LARGEST = 1e15
 """Pixels. Beyond it a value is no coordinate, and areas could overflow."""
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
-_COLUMNS = {"x": 0, "left": 0, "xmin": 0, "x1": 0, "y": 1, "top": 1, "ymin": 1, "y1": 1}
-_COLUMNS |= {"w": 2, "width": 2, "h": 3, "height": 3}
+_MEANINGS = {"x": "x", "left": "x", "xmin": "x", "x1": "x", "y": "y", "top": "y", "ymin": "y", "y1": "y"}
+_MEANINGS |= {"w": "w", "width": "w", "h": "h", "height": "h"}
 _NOT_A_SIZE = re.compile(r"(?:[xy](?:2|max|br|c)|c[xy]|right|bottom)\b|.*cent(?:er|re)")
+
+
+class _Columns(NamedTuple):
+    box: list[int]
+    total: int
 
 
 def read_boxes(path: Path) -> Boxes:
     """The file's boxes. Rows with NaN or without area become NaN, and polygons become boxes."""
     _refuse_too_many_rows(path)
     with _open(path) as file:
-        header, number, first = _skip_header(enumerate(file, 1))
+        lines = _lines(file)
+        header, number, first = _skip_header(enumerate(lines, 1))
         if not first:
             return np.empty((0, 4))
-        try:
-            delimiter = "," if "," in first else ";" if ";" in first else None
-            table = np.loadtxt(chain([first], file), delimiter=delimiter, comments=None, ndmin=2)
-        except ValueError:
-            table = np.empty((0, 0))
-    if table.shape[1] not in (4, 8) or (np.abs(table) > _LARGEST).any():
-        boxes = _read_irregular(path)
-    else:
-        boxes = table if table.shape[1] == 4 else _polygons_to_boxes(table)
-    if header and (table.shape[1] == 4 or len(_fields(first)) == 4):
-        boxes = boxes[:, _column_order(header, f"{path}, above line {number}")]
-    x, y, w, h = boxes.T
-    boxes[~(np.minimum(w, h) > 0) | np.isnan(x + y)] = np.nan
+        columns = _named_columns(header, f"{path}, above line {number}")
+        boxes = None if columns else _read_regular(first, lines)
+    if boxes is None:
+        boxes = _read_irregular(path, columns)
+    if not boxes.min() > 0:
+        x, y, w, h = boxes.T
+        boxes[~(np.minimum(w, h) > 0) | np.isnan(x + y)] = np.nan
     return boxes
 
 
@@ -64,11 +66,17 @@ def _open(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="replace")
 
 
+def _lines(file: TextIO) -> Iterator[str]:
+    """Split a megabyte at a time, which is faster than a file's own iteration."""
+    chunks = iter(lambda: file.read(_CHUNK) + file.readline(), "")
+    return chain.from_iterable(chunk.removesuffix("\n").split("\n") for chunk in chunks)
+
+
 def _refuse_too_many_rows(path: Path) -> None:
     if path.stat().st_size > MAX_ROWS:
         with _open(path) as file:
             lines = 0
-            while chunk := file.read(1 << 20):
+            while chunk := file.read(_CHUNK):
                 if (lines := lines + chunk.count("\n")) > MAX_ROWS + 100:  # room for a header
                     raise InputError(f"{path} has over {MAX_ROWS:,} rows, the most that a box file may have")
 
@@ -88,6 +96,8 @@ def _skip_header(lines: Iterator[tuple[int, str]]) -> tuple[str, int, str]:
     """The last line of titles and column names, then the number and text of the first row."""
     header = ""
     for number, line in lines:
+        if line[:1].isdigit() and not line.strip("0123456789.,; \t\n"):
+            return header, number, line
         numeric = [bool(_NUMBER.fullmatch(field)) for field in _fields(line)]
         # A first row with one slip in it must not pass for a title.
         if "\0" in line or (numeric and (numeric[0] or 2 * sum(numeric) > len(numeric))):
@@ -103,48 +113,68 @@ def _rows(path: Path) -> Iterator[tuple[int, str]]:
         yield from (row for row in chain([(number, first)], lines) if row[1].strip())
 
 
-def _read_irregular(path: Path) -> Boxes:
-    """Line by line, for a file whose rows differ in form, or one of whose rows is wrong."""
+def _read_regular(first: str, rest: Iterator[str]) -> Boxes | None:
+    """All at once, or None unless every row is sound and has the first one's form."""
+    delimiter = "," if "," in first else ";" if ";" in first else None
+    try:
+        table = np.loadtxt(chain([first], rest), delimiter=delimiter, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if table.shape[1] not in (4, 8) or (np.abs(table) > _LARGEST).any():
+        return None
+    return table if table.shape[1] == 4 else _polygons_to_boxes(table)
 
+
+def _read_irregular(path: Path, columns: _Columns | None) -> Boxes:
     def checked(number: int, line: str) -> list[float]:
         try:
-            return _box_in_row(line)
+            return _box_in_row(line, columns)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
 
     return np.fromiter((checked(*row) for row in _rows(path)), np.dtype((np.float64, 4)))
 
 
-def _box_in_row(line: str) -> list[float]:
+def _box_in_row(line: str, columns: _Columns | None) -> list[float]:
     if "\0" in line:
         raise InputError("this is not UTF-8 text (UTF-16, perhaps); save it as UTF-8")
-    fields = _fields(line)[: 4 if _is_mask(line) else None]
+    fields, shown = _fields(line)[: 4 if _is_mask(line) else None], repr(line.strip()[:80])
     if not fields:
         raise InputError("separators without numbers. Write NaN if there is no box, or else delete the line")
+    if columns:
+        if not max(columns.box) < len(fields) <= columns.total:
+            raise InputError(f"{shown} does not have the header's {columns.total} columns")
+        fields = [fields[column] for column in columns.box]
+        fields = fields if any(fields) else ["NaN"]
     for field in fields:
         if not _NUMBER.fullmatch(field) or abs(float(field)) > _LARGEST:
-            raise InputError(f"{field[:40]!r} is not a number of pixels, in {line.strip()[:80]!r}")
+            raise InputError(f"{field[:40]!r} is not a number of pixels, in {shown}")
     values = [float(field) for field in fields]
-    if np.isnan(values).all():
-        return [np.nan] * 4
+    if all(map(math.isnan, values)):
+        return [math.nan] * 4
     if len(values) == 8 and not (re.search(r"\d,\d", line) and re.search(r"\d +\d", line)):
         return list(_polygons_to_boxes(np.array([values]))[0])
     if len(values) != 4:
         raise InputError(
-            f"{line.strip()[:80]!r} is not x,y,w,h or a polygon of 8 numbers, "
+            f"{shown} is not x,y,w,h or a polygon of 8 numbers, "
             "with one kind of separator and a point for decimals"
         )
     return values
 
 
-def _column_order(header: str, place: str) -> list[int]:
+def _named_columns(header: str, place: str) -> _Columns | None:
+    """Where the header says the box is, if that is not simply the whole row."""
+    if not header:
+        return None
     names = [re.sub(r"[_\W]", "", name) for name in _fields(re.sub(r"\(.*?\)|#", "", header.lower()))]
-    if len(names) == 4 and any(_NOT_A_SIZE.match(name) for name in names):
+    meanings = [_MEANINGS.get(name) for name in names]
+    if set("xywh") <= set(meanings):
+        return None if meanings == list("xywh") else _Columns([*map(meanings.index, "xywh")], len(names))
+    if len(names) >= 4 and "y4" not in names and sum(bool(_NOT_A_SIZE.match(name)) for name in names) >= 2:
         raise InputError(
             f"{place}: the header {header.strip()!r} names corners or centres; convert to x,y,w,h"
         )
-    columns = [_COLUMNS.get(name, -1) for name in names]
-    return [columns.index(column) for column in range(4)] if sorted(columns) == [0, 1, 2, 3] else [0, 1, 2, 3]
+    return None
 
 
 def _polygons_to_boxes(polygons: NDArray[np.float64]) -> Boxes:

@@ -10,16 +10,20 @@ from tapetum.errors import InputError
 from tapetum.evaluation.datasets import known
 from tapetum.tracks.box_files import Boxes
 
+_SEPARATORS = str.maketrans(',;"', "   ")
+_FLAG = re.compile(r"[01](?:\.0*)?(?:e[+-]?0+)?", re.IGNORECASE)
 _GOT10K_LABELS = {"absence", "cover", "cut_by_image"}
 
 
 def read_flags(path: Path) -> NDArray[np.bool_]:
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if wrong := re.search(r"[^01,;\s]|[01]{2}", text):
-        line = text.count("\n", 0, wrong.start()) + 1
-        raise InputError(f"{path}, line {line}: flags are 0 or 1, but here is {wrong.group()!r}")
-    digits = np.frombuffer(text.encode(), np.uint8)
-    return np.asarray(digits[(digits == ord("0")) | (digits == ord("1"))] == ord("1"))
+    text = path.read_text(encoding="utf-8-sig", errors="replace").translate(_SEPARATORS)
+    fields = text.split()
+    if wrong := {field for field in set(fields) if not _FLAG.fullmatch(field)}:
+        number, line = next(row for row in enumerate(text.split("\n"), 1) if wrong & set(row[1].split()))
+        raise InputError(
+            f"{path}, line {number}: flags are 0 or 1, but here is {min(wrong & set(line.split()))[:40]!r}"
+        )
+    return np.array([field[0] == "1" for field in fields], bool)
 
 
 def blank_absent(truth: Boxes, files: list[Path]) -> None:

@@ -65,11 +65,8 @@ def _name(path: Path) -> str:
 
 
 def _read(entry: _Entry, listed: frozenset[str]) -> Sequence:
-    truth, folder, attributes = (
-        read_boxes(entry.truth_file),
-        entry.truth_file.parent,
-        entry.attributes | listed,
-    )
+    truth, folder = read_boxes(entry.truth_file), entry.truth_file.parent
+    attributes = entry.attributes | listed
     if _TRUTH_FILE.fullmatch(entry.truth_file.name):
         blank_absent(
             truth, [folder / name for name in ("absence.label", "full_occlusion.txt", "out_of_view.txt")]
@@ -110,7 +107,7 @@ def _chosen(entries: list[_Entry], only: Iterable[str]) -> list[_Entry]:
 
 
 def _children(folder: Path) -> list[Path]:
-    return sorted(child for child in folder.iterdir() if not child.name.startswith("."))
+    return sorted((child for child in folder.iterdir() if not child.name.startswith(".")), key=str)
 
 
 def _subfolders(folder: Path) -> list[Path]:
@@ -143,6 +140,7 @@ def _videos(folder: Path) -> list[_Entry]:
     if not videos.keys() & files.keys():
         return []
     # Boxes whose video is missing stay in the set, so that a score never silently covers less.
+    files = {key: file for key, file in files.items() if key in videos or len(read_boxes(file))}
     return [_Entry(videos.get(key, file).stem, file, videos.get(key)) for key, file in files.items()]
 
 
