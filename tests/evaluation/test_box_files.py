@@ -32,6 +32,7 @@ def read(tmp_path):
             for top in ("\ufeff", "x,y,w,h\n", "\ufeffX;Y;Width;Height\r\n", "Flight 3\n\n# x y w h\n")
         ),
         CLEAN.strip(),
+        CLEAN + ",,,\n,,,\n",
         CLEAN + "\n  \n\n",
         CLEAN.replace("NaN,NaN,NaN,NaN", "nan"),
         CLEAN.replace(",", "\t", 3),

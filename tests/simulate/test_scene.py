@@ -13,7 +13,7 @@ def first_frames(count):
 
 def test_the_truth_is_the_outline_of_the_drawn_car(monkeypatch):
     monkeypatch.setattr(flight, "_SENSOR", flight.Sensor(1e12, 0))
-    monkeypatch.setattr(flight, "_with_glare", flight.to_linear)
+    monkeypatch.setattr(flight, "_glare", lambda picture: 0)
     usual = first_frames(1)[0]
     body = flight._TARGET.body
     lit = flight.Solid(body.corners, body.reflectance, np.tile([1.0, 0, 1], (len(body.glow), 1)))

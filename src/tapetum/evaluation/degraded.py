@@ -11,11 +11,10 @@ from tapetum.box import Box
 from tapetum.errors import InputError
 from tapetum.evaluation.datasets import Dataset, Sequence
 from tapetum.evaluation.datasets.layouts import VIDEO_SUFFIXES
-from tapetum.files import check_outputs, replacing
-from tapetum.media import VideoWriter
+from tapetum.evaluation.datasets.writing import labelled_files, labelled_video
+from tapetum.files import check_outputs
 from tapetum.media.writer import check_video_name
 from tapetum.simulate import LabelledFrame, degrade
-from tapetum.tracks.box_files import format_boxes
 
 
 def plan_outputs(dataset: Dataset, output: Path, *, force: bool) -> dict[Sequence, Path]:
@@ -30,31 +29,23 @@ def plan_outputs(dataset: Dataset, output: Path, *, force: bool) -> dict[Sequenc
         videos = {sequence: output / f"{sequence.name}.mp4" for sequence in dataset.sequences}
     for sequence, video in videos.items():
         check_outputs(
-            [video, video.with_suffix(".txt")],
-            filter(None, [sequence.footage, sequence.truth_file]),
-            force=force,
+            labelled_files(video), filter(None, [sequence.footage, sequence.truth_file]), force=force
         )
     return videos
 
 
 def write_degraded(
     sequence: Sequence, video: Path, effects: Collection[str], strength: float, seed: int
-) -> int:
-    """Write the video, and its boxes in a .txt beside it. Returns the number of frames."""
+) -> None:
+    """Write the video, and its boxes in a .txt beside it."""
     source, offset = sequence.open()
     # The name is part of the seed, so that the sequences of a set do not all meet the same wind and lamps.
     seed = seed << 32 | zlib.crc32(sequence.name.encode())
     truth = (None if np.isnan(row[0]) else Box(*row.tolist()) for row in sequence.truth)
-    boxes = []
     with (
-        replacing(video.with_suffix(".txt")) as boxes_draft,
-        replacing(video) as video_draft,
         closing(source.frames(offset, offset + len(sequence.truth) - 1)) as frames,
-        VideoWriter(video_draft, source.size, source.rate, time_base=source.time_base) as writer,
+        labelled_video(video, source.size, source.rate, source.time_base) as add,
     ):
         clip = (LabelledFrame(frame.image, box, frame.time) for frame, box in zip(frames, truth, strict=True))
-        for image, box, time in degrade(clip, effects, strength, seed):
-            writer.write(image, time)
-            boxes.append(box or (np.nan,) * 4)
-        boxes_draft.write_bytes(format_boxes(np.array(boxes)).encode())
-    return len(boxes)
+        for frame in degrade(clip, effects, strength, seed):
+            add(frame)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, as_completed
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -103,6 +104,11 @@ def _add(plan: Plan, run: Run) -> None:
     else:
         plan.outdated += stored is not None
         plan.runs.append(run)
+
+
+def warm_up() -> None:
+    """A task for a worker that has none yet, so that it does not import the trackers while others track."""
+    import_module("tapetum.pipeline")
 
 
 def _describe(entrant: Entrant) -> dict[str, object]:

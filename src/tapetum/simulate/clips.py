@@ -17,8 +17,6 @@ from tapetum.simulate.shake import Wind
 
 MAX_STRENGTH = 4.0
 
-_SHUTTER = 1 / 40
-"""Seconds."""
 _TYPICAL_SMEAR = 0.012
 """Picture widths, along each axis."""
 _SMEAR_MEMORY = 0.8
@@ -87,8 +85,7 @@ def _shaken(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[L
     wind = Wind(rng, strength)
     for image, box, time in clip:
         jolt = wind.jolt(time, (image.shape[1], image.shape[0]))
-        smear = jolt.velocity[0] * _SHUTTER, jolt.velocity[1] * _SHUTTER
-        yield LabelledFrame(motion_blur(jolt.move_image(image), smear), box and jolt.move_box(box), time)
+        yield LabelledFrame(motion_blur(jolt.move_image(image), jolt.smear), box and jolt.move_box(box), time)
 
 
 def _blurred(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[LabelledFrame]:

@@ -12,6 +12,7 @@ from tapetum.frame import Bgr
 
 _STEP = 1 / 120
 """Seconds. Fixed, so that a seed gives the same wind at any frame rate."""
+_SHUTTER = 1 / 40
 _FREQUENCY = 2 * math.pi * 1.6
 """Radians a second, of a gimbal swinging back."""
 _DAMPING = 0.35
@@ -32,8 +33,8 @@ class Jolt:
     """Pixels."""
     roll: float
     """Radians, clockwise on the screen."""
-    velocity: tuple[float, float]
-    """Pixels a second."""
+    smear: tuple[float, float]
+    """Pixels that the picture slides while the shutter is open."""
     size: tuple[int, int]
 
     @property
@@ -78,7 +79,7 @@ class Wind:
             self._advance()
         self._step = step
         x, y, roll = self._pose.tolist()
-        across, down, _ = self._velocity.tolist()
+        across, down, _ = (self._velocity * _SHUTTER).tolist()
         side = max(size)
         return Jolt((x * side, y * side), roll, (across * side, down * side), size)
 

@@ -110,7 +110,13 @@ def _rows(path: Path) -> Iterator[tuple[int, str]]:
     with _open(path) as file:
         lines = enumerate(file, 1)
         _, number, first = _skip_header(lines)
-        yield from (row for row in chain([(number, first)], lines) if row[1].strip())
+        held: list[tuple[int, str]] = []  # a spreadsheet leaves rows of separators after its last row
+        for row in chain([(number, first)], lines):
+            if row[1].strip(",; \t\n"):
+                yield from (*held, row)
+                held.clear()
+            elif row[1].strip() and not held:
+                held.append(row)
 
 
 def _read_regular(first: str, rest: Iterator[str]) -> Boxes | None:

@@ -32,15 +32,15 @@ def degrade(
     effects = [name.strip().lower() for names in effect for name in names.split(",")]
     check_effects(effects, strength, seed)
     videos = plan_outputs(open_chosen(source, sequences), output, force=force)
-    written = frames = 0
+    written = 0
     with announcing_compilation():
         for sequence, video in with_progress(videos.items(), "degrading", len(videos)):
             try:
-                frames += write_degraded(sequence, video, effects, strength, seed)
+                write_degraded(sequence, video, effects, strength, seed)
                 written += 1
             except TapetumError as error:
                 say(f"{sequence.name} failed: {error}")
-    say(f"wrote {written} of {len(videos)} sequences, {frames} frames, with their boxes: {output}")
+    say(f"wrote {written} of {len(videos)} sequences, with their boxes: {output}")
     if written < len(videos):
         raise typer.Exit(1)
 

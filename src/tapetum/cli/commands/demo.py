@@ -1,6 +1,7 @@
 """`tapetum demo`."""
 
 import time
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,10 @@ def demo(
     video: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The video to write.", show_default="tapetum-demo.mp4")
     ] = None,
+    footage: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the bare video, with its true boxes beside it."),
+    ] = None,
     tracker: Annotated[str | None, typer.Option(metavar="NAME", help="As for `tapetum track`.")] = None,
     enhancer: Annotated[str | None, typer.Option(metavar="NAME", help="As for `tapetum track`.")] = None,
     weights: Weights = None,
@@ -25,6 +30,7 @@ def demo(
     import numpy as np
 
     from tapetum.evaluation import score_boxes
+    from tapetum.evaluation.datasets.writing import labelled_files, labelled_video
     from tapetum.media import VideoWriter
     from tapetum.media.overlay import Overlay
     from tapetum.media.writer import check_video_name
@@ -33,8 +39,9 @@ def demo(
     from tapetum.trackers import DEFAULT_TRACKER, create_tracker
 
     video = video or _free_name()
-    check_video_name(video)
-    check_outputs([video], force=force)
+    for path in filter(None, (video, footage)):
+        check_video_name(path)
+    check_outputs([video, *(labelled_files(footage) if footage else ())], force=force)
     name = tracker or DEFAULT_TRACKER
     follower, overlay = create_tracker(name, enhancer=enhancer, weights=weights), Overlay()
     boxes, truth, seconds = [], [], []
@@ -42,18 +49,19 @@ def demo(
         announcing_compilation(),
         replacing(video) as draft,
         VideoWriter(draft, SIZE, RATE, crf=23) as writer,
+        labelled_video(footage, SIZE, RATE) if footage else nullcontext(lambda _: None) as keep,
     ):
-        for index, (image, true_box, moment) in enumerate(with_progress(night_flight(), "flying", FRAMES)):
+        for index, frame in enumerate(with_progress(night_flight(), "flying", FRAMES)):
             began = time.perf_counter()
-            if true_box and not index:
-                follower.init(image, true_box)
-            result = follower.update(image, moment) if index else Result(true_box, 1.0)
+            if frame.box and not index:
+                follower.init(frame.image, frame.box)
+            result = follower.update(frame.image, frame.time) if index else Result(frame.box, 1.0)
             seconds.append(time.perf_counter() - began)
-            writer.write(
-                overlay.draw(image, TrackPoint(result.box, result.confidence, index, moment)), moment
-            )
+            point = TrackPoint(result.box, result.confidence, index, frame.time)
+            writer.write(overlay.draw(frame.image, point), frame.time)
+            keep(frame)
             boxes.append(result.box or (np.nan,) * 4)
-            truth.append(true_box)
+            truth.append(frame.box)
     score = score_boxes(np.array(boxes), np.array(truth))
     print(
         f"{name} on {FRAMES} frames: success AUC {score.auc:.1f}%, precision {score.precision:.1f}%, "

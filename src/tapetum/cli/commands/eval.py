@@ -112,10 +112,13 @@ def open_chosen(dataset: Path, sequences: list[str] | None) -> Dataset:
 
 
 def run_all(dataset: Dataset, entrants: list[Entrant], results: Path, jobs: int, starts: int) -> Plan:
-    from tapetum.evaluation.runs import plan_runs
+    from tapetum.evaluation.runs import plan_runs, warm_up
     from tapetum.evaluation.workers import LocalProcesses, usable_cores
 
-    with LocalProcesses(jobs or usable_cores()) as executor:
+    jobs = min(jobs or usable_cores(), len(entrants) * len(dataset.sequences) * starts)
+    with LocalProcesses(jobs) as executor:
+        for _ in range(jobs - len(entrants)):
+            executor.submit(warm_up)
         plan = plan_runs(dataset, entrants, results, executor, starts)
         for name, folder in plan.folders.items():
             if folder.name != name:

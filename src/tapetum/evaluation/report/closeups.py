@@ -59,7 +59,7 @@ def error_over_time(sequence: Sequence, runs: dict[str, Boxes], pens: dict[str, 
 
 
 def frames_with_boxes(sequence: Sequence, runs: dict[str, Boxes], pens: dict[str, Pen]) -> Figure:
-    figure = Figure((11, 2.25 + 0.18 * (len(runs) // 5)))
+    figure = Figure((11, 2.4 + 0.18 * (len(runs) // 5)))
     source, offset = sequence.open()
     rows = sequence.visible[(np.linspace(0.1, 1, _FRAMES) * (len(sequence.visible) - 1)).astype(int)]
     for axes, row in zip(figure.subplots(1, _FRAMES), rows.tolist(), strict=True):

@@ -32,7 +32,6 @@ FRAMES = 180
 
 _FOCAL_LENGTH = 1000.0
 """Pixels."""
-_SHUTTER = 1 / 70
 _SENSOR = Sensor(white_electrons=1800, read_noise=2.5)
 _COARSE = 4
 """Light and glare are smooth, and are worked out on pixels this many times as wide."""
@@ -70,17 +69,18 @@ def night_flight(seed: int = 0) -> Iterator[LabelledFrame]:
     """Six seconds of video, each frame with the exact box of the car to follow."""
     town_rng, wind_rng, noise_rng = np.random.default_rng(seed).spawn(3)
     renderer = _Renderer(build_town(town_rng))
-    wind = Wind(wind_rng, strength=0.45)
+    wind = Wind(wind_rng, strength=0.7)
     for index in range(FRAMES):
         time = index / RATE
         jolt = wind.jolt(time, SIZE)
         eye, projection = _camera(time)
         projection = np.vstack([jolt.matrix, (0, 0, 1)]) @ projection
         picture = renderer.draw(time, eye, projection)
-        picture = motion_blur(picture, (jolt.velocity[0] * _SHUTTER, jolt.velocity[1] * _SHUTTER))
+        light = to_linear(motion_blur(picture, jolt.smear))
+        light += _glare(picture)
         outline = _project(projection, _TARGET.body.placed(*_TARGET.pose(time)).corners).reshape(-1, 2) + 0.5
         box = Box(*outline.min(axis=0).tolist(), *np.ptp(outline, axis=0).tolist())
-        yield LabelledFrame(_SENSOR.capture(_with_glare(picture), noise_rng), box, time)
+        yield LabelledFrame(_SENSOR.capture(light, noise_rng), box, time)
 
 
 def _camera(time: float) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -173,9 +173,9 @@ def _paint(
         cv2.fillConvexPoly(picture, face, colour, cv2.LINE_AA, shift=4)
 
 
-def _with_glare(picture: Bgr) -> Linear:
+def _glare(picture: Bgr) -> Linear:
     """What shows as white is really far brighter, and the lens scatters some of it."""
     bright = cv2.resize(cv2.LUT(picture, _GLARE), _COARSE_SIZE, interpolation=cv2.INTER_AREA)
     sources = bright.astype(np.float32) / 255
     glare = 0.7 * cv2.GaussianBlur(sources, (0, 0), 1.2) + 0.9 * cv2.GaussianBlur(sources, (0, 0), 5)
-    return cv2.add(to_linear(picture), cv2.resize(glare, SIZE))
+    return cv2.resize(glare, SIZE)
