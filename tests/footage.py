@@ -52,7 +52,7 @@ def number_of(frame):
 def encode(
     path, frames, codec="libx264", pixels="yuv420p", stamps=None, options=None, muxing=None, setup=None
 ):
-    """Write 25 frames a second, or at `stamps` in milliseconds. `setup` may adjust the container and stream."""
+    """Write 25 frames a second, or at `stamps` in milliseconds. `setup` gets the container and stream."""
     frames = list(frames)
     with av.open(str(path), "w", options=muxing or {}) as container:
         defaults = {"libx264": {"crf": "16", "g": "12"}, "libx265": {"x265-params": "log-level=0:keyint=12"}}

@@ -49,7 +49,7 @@ class Box(NamedTuple):
 _MAX_OVERSIZE = 4
 
 
-def checked_box(values: Iterable[float], width: int, height: int) -> Box:
+def checked_box(values: Iterable[float | str], width: int, height: int) -> Box:
     """A user's `x, y, w, h` as a box that can be tracked in a frame of this size."""
     frame = f"the frame is {width}x{height}"
     try:

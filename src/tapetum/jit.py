@@ -21,7 +21,7 @@ def kernel(function: Function) -> Function:
 
 @contextmanager
 def on_first_compilation(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` once if anything has to be compiled within the block, rather than read from the cache."""
+    """Call `announce` once if the block has to compile anything that the cache lacks."""
     pending = [announce]
 
     class Listener(event.Listener):  # type: ignore[misc]

@@ -28,8 +28,9 @@ class CameraMotion:
     def shift(self, view: View) -> tuple[float, float]:
         """The motion since the last call, in the frame's pixels: none if the two have nothing in common."""
         w, h = self._size
-        thumbnail = half_grey(view.sample(self._frame, (2 * w, 2 * h))).astype(np.float32)
-        thumbnail = (thumbnail - thumbnail.mean()) * self._taper
+        # The time goes in fetching the frame's rows from memory, and the nearest pixel needs half as many.
+        grey = half_grey(view.sample(self._frame, (2 * w, 2 * h), cv2.INTER_NEAREST))
+        thumbnail = (grey - np.float32(cv2.mean(grey)[0])) * self._taper
         earlier, self._earlier = self._earlier, thumbnail
         if earlier is None:
             return 0.0, 0.0

@@ -74,15 +74,15 @@ def _blend(numerator: Floats, denominator: Floats, spectrum: Floats, label: Spec
 
 def peak(scores: Floats) -> tuple[float, ...]:
     """Where the maximum is along each axis, from the middle, refined by a parabola through its neighbours."""
-    best = scores.argmax()
+    best = int(scores.argmax())
     if scores.flat[best] == scores.min():  # a flat map points nowhere, least of all to its first corner
         return (0.0,) * scores.ndim
     index = [int(i) for i in np.unravel_index(best, scores.shape)]
     offsets = []
     for axis, (at, length) in enumerate(zip(index, scores.shape, strict=True)):
-        fraction = 0.0
+        fraction, stride = 0.0, math.prod(scores.shape[axis + 1 :])
         if 0 < at < length - 1:
-            before, top, after = scores[(*index[:axis], slice(at - 1, at + 2), *index[axis + 1 :])].tolist()
+            before, top, after = scores.flat[[best - stride, best, best + stride]].tolist()
             fraction = (after - before) / (2 * (2 * top - before - after))  # argmax: `before` is below `top`
         offsets.append(at + fraction - (length - 1) / 2)
     return tuple(offsets)

@@ -25,6 +25,9 @@ class FlowEstimator:
     def __init__(self) -> None:
         self._search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._search.setFinestScale(1)
+        # Coarser than the preset, which is still far finer than the histogram's bins.
+        self._search.setPatchStride(5)
+        self._search.setGradientDescentIterations(6)
 
     def __call__(self, earlier: Frame, later: Frame) -> Flow:
         """The flow between two results of `half_grey`, in the pixels of the full patch."""

@@ -50,11 +50,11 @@ class View:
     levels: tuple[float, float] = (1.0, 0.0)
     """The gain and offset that bring a 16-bit image into 8 bits."""
 
-    def sample(self, region: Box, size: Size) -> Bgr:
+    def sample(self, region: Box, size: Size, interpolation: int = cv2.INTER_LINEAR) -> Bgr:
         """An 8-bit BGR patch of `region`."""
         across, down = self.image.shape[1] / self.covers.w, self.image.shape[0] / self.covers.h
         x, y = (region.x - self.covers.x) * across, (region.y - self.covers.y) * down
-        patch = resample(self.image, Box(x, y, region.w * across, region.h * down), size)
+        patch = resample(self.image, Box(x, y, region.w * across, region.h * down), size, interpolation)
         if patch.dtype == np.uint16:
             gain, offset = self.levels
             patch = cv2.addWeighted(patch, gain, patch, 0, offset, dtype=cv2.CV_8U)

@@ -110,7 +110,7 @@ def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.
 def _ends_early(
     container: InputContainer, stream: av.VideoStream, last: "av.Packet[Any]", reached: float
 ) -> bool:
-    """Whether the header promises more than came: `last` is the final video packet, `reached` any stream's end."""
+    """Whether the header promises more than the `last` video packet, or the time that any stream reached."""
     match container.format.name.partition(",")[0]:
         case "mov":
             return len(stream.index_entries) > 0 and stream.index_entries[-1].pos > (last.pos or 0)

@@ -36,7 +36,9 @@ def draw_panels(maps: Mapping[str, Frame], point: TrackPoint) -> Bgr:
 def _picture(values: Frame) -> Bgr:
     if values.dtype == np.uint8:
         return values
-    return {1: _flow_histogram, 2: _heat_map, 3: flow_in_colour}[values.ndim](values)
+    if values.ndim == 1:
+        return _flow_histogram(values)
+    return _heat_map(values) if values.ndim == 2 else flow_in_colour(values)
 
 
 def _fitted(picture: Bgr) -> Bgr:

@@ -134,11 +134,11 @@ class VideoFile(Source):
 
 
 def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:
-    """Whether to transpose, and then OpenCV's code for the flip, by the display matrix (libavutil/display.h)."""
+    """Whether to transpose, then OpenCV's code for the flip, by the matrix of libavutil/display.h."""
     matrix = picture.side_data.get("DISPLAYMATRIX")
     if matrix is None:
         return False, None
-    a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()  # type: ignore[call-overload]
+    a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()
     transposed = abs(b) > abs(a)
     across, down = (c < 0, b < 0) if transposed else (a < 0, d < 0)
     return transposed, -1 if across and down else 1 if across else 0 if down else None

@@ -1,6 +1,6 @@
 """The trackers, by name."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,5 +35,5 @@ def create_tracker(
         raise InputError(f"{known} has no parameter {unknown[0]!r}; it has {', '.join(allowed) or 'none'}")
     if from_opencv:
         return opencv.OpenCvTracker(known.partition(":")[2], enhancer, Path(weights) if weights else None)
-    without_flow = {"flow_merge": 0.0, "flow_steering": False} if known == "staple" else {}
-    return SdmTracker(SdmParameters(**(without_flow | parameters)), enhancer)
+    defaults = SdmParameters(flow_merge=0.0, flow_steering=False) if known == "staple" else SdmParameters()
+    return SdmTracker(replace(defaults, **parameters), enhancer)

@@ -8,7 +8,7 @@ from tapetum.errors import InputError
 
 @dataclass(frozen=True)
 class SdmParameters:
-    """A merge factor is a cue's share of the score; a rate is the share of its model that a frame replaces."""
+    """A merge factor is a cue's share of the score; a rate is how much of a model one frame replaces."""
 
     flow_merge: float = 0.15
     """The paper's. 0 leaves the flow cue out."""

@@ -10,9 +10,10 @@ from tapetum.features.correlation import CorrelationFilter, Spectrum, peak
 from tapetum.features.hog import CELL, CHANNELS, hog
 from tapetum.features.patch import View, size_with_area
 
-_RUNGS = 33
-_STEP = 1.02
-_LABEL_SIGMA = math.sqrt(_RUNGS) / 4
+# Staple's ladder is 33 rungs, 2% apart. Every second one is enough, as the peak is found between rungs.
+_RUNGS = 17
+_STEP = 1.02**2
+_LABEL_SIGMA = math.sqrt(33) / 4 / 2
 _RUNG_AREA = 32 * 16
 _FACTORS = _STEP ** (np.arange(_RUNGS) - _RUNGS // 2)
 _REACH = float(_FACTORS[-1])

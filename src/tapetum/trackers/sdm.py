@@ -24,9 +24,9 @@ from tapetum.trackers.window import Window
 _COLOUR_IN_STRENGTH = 0.5
 # Confidence is strength over its running mean, since what is strong differs from target to target.
 _FIRST_STRENGTH, _STRENGTH_RATE = 0.4, 0.03
-# A gradient score below this share of the usual strength sends the search to the other windows.
+# A gradient score below this share of the usual strength sends the search to the steered window.
 _WEAK = 0.6
-# Another window must score this many times better: an occluder can pass for camera motion.
+# That window must score this many times better: an occluder can pass for camera motion.
 _CLEARLY_BETTER = 1.15
 _BLANK = 0.1  # grey levels of deviation
 
@@ -82,15 +82,14 @@ class SdmTracker(Tracker):
 
         view = self._view(frame)
         self._steering = Steering(view, self._frame) if settings.flow_steering else None
-        look = self._search(view, [self._window])
+        look = self._search(view, None)
         self._scale = ScaleFilter(look.view, box, self._frame, settings.scale_rate)
         self._read(look)
         self._learn(0.0, 0.0)
 
     def _update(self, frame: Frame, time: float | None) -> Result:
         view = self._view(frame)
-        alternatives = self._steering.alternatives(view, self._window) if self._steering else []
-        look = self._search(view, [self._window, *alternatives])
+        look = self._search(view, self._steering.steered(view, self._window) if self._steering else None)
         self._read(look)
         merged = self._merged()
 
@@ -114,17 +113,14 @@ class SdmTracker(Tracker):
     def _view(self, frame: Frame) -> View:
         return View(frame, self._frame, self._levels.measure(frame))
 
-    def _search(self, view: View, windows: list[Window]) -> _Look:
-        """The first window with a sound match, or else the best one."""
+    def _search(self, view: View, steered: Window | None) -> _Look:
+        """Look where the target was and, if the match there is weak, where the flow has carried it."""
         enhance = self._enhancer.wanted(view.image)
-        best = self._look(view, windows[0], enhance)
-        for window in windows[1:]:
-            if best.score.max() > _WEAK * self._usual_strength:
-                break
-            look = self._look(view, window, enhance)
-            if look.score.max() > _CLEARLY_BETTER * best.score.max():
-                best = look
-        return best
+        here = self._look(view, self._window, enhance)
+        if steered is None or here.score.max() > _WEAK * self._usual_strength:
+            return here
+        there = self._look(view, steered, enhance)
+        return there if there.score.max() > _CLEARLY_BETTER * here.score.max() else here
 
     def _look(self, view: View, window: Window, enhance: bool) -> _Look:
         patch = window.sample(view)

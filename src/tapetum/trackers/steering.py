@@ -21,14 +21,15 @@ class Steering:
         self._shift = self._camera.shift(first)
         self._velocity = (0.0, 0.0)
 
-    def alternatives(self, view: View, window: Window) -> list[Window]:
-        """The window carried by both motions, then by the camera's alone, unless that changes little."""
+    def steered(self, view: View, window: Window) -> Window | None:
+        """The window carried along by both motions, or None if that changes little. Call it each frame."""
         self._shift = self._camera.shift(view)
-        moves = [(0.0, 0.0)]
-        for move in ((self._shift[0] + self._velocity[0], self._shift[1] + self._velocity[1]), self._shift):
-            if all(math.dist(move, other) >= _NEAR * window.step for other in moves):
-                moves.append(move)
-        return [window.moved(*move, self._frame) for move in moves[1:]]
+        across, down = self._shift[0] + self._velocity[0], self._shift[1] + self._velocity[1]
+        return (
+            window.moved(across, down, self._frame)
+            if math.hypot(across, down) > _NEAR * window.step
+            else None
+        )
 
     def found(self, before: Offset, after: Offset) -> None:
         across, down = (
