@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from tapetum.box import Box
 from tapetum.features.patch import Size
-from tapetum.frame import Bgr
+from tapetum.frame import Bgr, Frame
 from tapetum.jit import kernel
 
 Bins = NDArray[np.uint16]
@@ -88,7 +88,16 @@ def _blend(histogram: Map, bins: Bins, edges: tuple[int, int, int, int], inside:
 
 def box_means(values: Map, size: Size) -> Map:
     """The mean under a box of this size, for every place where it fits."""
-    w, h = size
-    sums = cv2.integral(values, sdepth=cv2.CV_32F)
-    bands = sums[h:] - sums[:-h]
-    return np.asarray((bands[:, w:] - bands[:, :-w]) / (w * h), np.float32)
+    means = np.empty((values.shape[0] - size[1] + 1, values.shape[1] - size[0] + 1), np.float32)
+    _box_means(cv2.integral(values, sdepth=cv2.CV_32F), *size, means)
+    return means
+
+
+@kernel
+def _box_means(sums: Frame, w: int, h: int, means: Map) -> None:
+    """A summed-area table (rows + h, columns + w) to means (rows, columns)."""
+    share = np.float32(1 / (w * h))
+    for y in range(means.shape[0]):
+        top, bottom, top_right, bottom_right = sums[y], sums[y + h], sums[y, w:], sums[y + h, w:]
+        for x in range(means.shape[1]):
+            means[y, x] = share * (bottom_right[x] - top_right[x] - bottom[x] + top[x])

@@ -27,7 +27,7 @@ def hog(patches: Bgr) -> NDArray[np.float32]:
     if height % CELL or width % CELL:
         raise ValueError(f"a patch is a whole number of {CELL}-pixel cells, not {width}x{height}")
     pixels = np.ascontiguousarray(patches).reshape(-1)
-    magnitude, direction = np.zeros(len(pixels) // 3, np.float32), np.zeros(len(pixels) // 3, np.uint8)
+    magnitude, direction = np.empty(len(pixels) // 3, np.float32), np.empty(len(pixels) // 3, np.uint8)
     _gradients(pixels, width, magnitude, direction)
     rows, columns = height // CELL, width // CELL
     votes = np.zeros((count, rows + 2, columns + 2, _DIRECTIONS), np.float32)

@@ -44,20 +44,20 @@ class GradientCue:
     name = "gradient"
 
     def __init__(self, layout: Layout, rate: float) -> None:
-        self._layout, self._rate = layout, rate
-        columns, rows = layout.patch[0] // CELL, layout.patch[1] // CELL
+        self._rate = rate
+        shape = layout.patch[1] // CELL, layout.patch[0] // CELL, CHANNELS
         sigma = _LABEL_SIGMA * math.sqrt(math.prod(layout.target)) / CELL
-        self._filter = CorrelationFilter((rows, columns), CHANNELS, sigma, regulariser=1e-3)
-        self._searched = Box.around((columns / 2, rows / 2), *(side / CELL for side in layout.places))
+        across, down = ((np.arange(count) - count // 2) / CELL for count in layout.places)
+        self._filter = CorrelationFilter(shape, sigma, 1e-3, (across, down))
 
     def describe(self, patch: Bgr) -> Spectrum:
         return self._filter.transform(hog(patch[None])[0])
 
     def score(self, features: Spectrum) -> Map:
-        return resample(self._filter.respond(features), self._searched, self._layout.places, cv2.INTER_CUBIC)
+        return self._filter.respond(features)
 
     def learn(self, features: Spectrum, found_at: Offset) -> None:
-        self._filter.learn(features, self._rate, (found_at[1] / CELL, found_at[0] / CELL))
+        self._filter.learn(features, self._rate, (found_at[0] / CELL, found_at[1] / CELL))
 
     def maps(self, features: Spectrum) -> dict[str, Frame]:
         return {}

@@ -15,7 +15,8 @@ _RUNGS = 17
 _STEP = 1.02**2
 _LABEL_SIGMA = math.sqrt(33) / 4 / 2
 _RUNG_AREA = 32 * 16
-_FACTORS = _STEP ** (np.arange(_RUNGS) - _RUNGS // 2)
+_PLACES = np.arange(_RUNGS) - _RUNGS // 2
+_FACTORS = _STEP**_PLACES
 _REACH = float(_FACTORS[-1])
 # The rungs are cut from one patch with this many times their resolution, so that cutting adds little blur.
 _OVERSAMPLING = 3
@@ -39,18 +40,19 @@ class ScaleFilter:
         self._x = ((across - (w - 1) / 2) * spacing + (self._source[0] - 1) / 2).astype(np.float32)
         self._y = ((down - (h - 1) / 2) * spacing + (self._source[1] - 1) / 2).astype(np.float32)
 
-        self._filter = CorrelationFilter((_RUNGS,), w * h // CELL**2 * CHANNELS, _LABEL_SIGMA, 1e-3 / _RUNGS)
-        self._filter.learn(self._spectrum(view, box), rate, (0.0,))
+        self._shape = 1, _RUNGS, w * h // CELL**2 * CHANNELS
+        self._filter = CorrelationFilter(self._shape, _LABEL_SIGMA, 1e-3 / _RUNGS, (_PLACES, [0.0]))
+        self._filter.learn(self._spectrum(view, box), rate, (0.0, 0.0))
 
     def follow(self, view: View, box: Box) -> float:
         """By what factor the target at `box` has grown. The filter learns from it too."""
         spectrum = self._spectrum(view, box)
-        (rungs,) = peak(self._filter.respond(spectrum))
+        rungs, _ = peak(self._filter.respond(spectrum))
         factor = min(max(math.pow(_STEP, rungs), self._narrowest / box.w), self._widest / box.w)
-        self._filter.learn(spectrum, self._rate, (math.log(factor, _STEP),))
+        self._filter.learn(spectrum, self._rate, (math.log(factor, _STEP), 0.0))
         return factor
 
     def _spectrum(self, view: View, box: Box) -> Spectrum:
         source = view.sample(box.scaled(_REACH), self._source)
         ladder = cv2.remap(source, self._x, self._y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return self._filter.transform(hog(ladder.reshape(self._ladder_shape)).reshape(_RUNGS, -1))
+        return self._filter.transform(hog(ladder.reshape(self._ladder_shape)).reshape(self._shape))

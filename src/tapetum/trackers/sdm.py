@@ -100,7 +100,7 @@ class SdmTracker(Tracker):
                 self._steering.lost()
             return Result(None, confidence)
 
-        down, across = peak(merged)
+        across, down = peak(merged)
         window = look.window.moved(across * look.window.step, down * look.window.step, self._frame)
         window = window.scaled(self._scale.follow(look.view, window.box))
         self._learn(across, down)
@@ -148,7 +148,8 @@ class SdmTracker(Tracker):
             return 0.0
         gradient, colour = self._readings[0].score, self._readings[1].score
         return max(
-            float(gradient.flat[place] + _COLOUR_IN_STRENGTH * (colour.flat[place] - colour.mean())), 0.0
+            float(gradient.flat[place] + _COLOUR_IN_STRENGTH * (colour.flat[place] - cv2.mean(colour)[0])),
+            0.0,
         )
 
     def _learn(self, across: float, down: float) -> None:

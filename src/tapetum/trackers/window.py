@@ -13,8 +13,6 @@ Offset = tuple[float, float]
 """Across and down."""
 
 _PATCH_AREA = 150 * 150
-# Lengths with no prime factor above 5: the FFT of 37 cells costs several times that of 36.
-_FAST_CELLS = sorted(2**a * 3**b * 5**c for a in range(8) for b in range(5) for c in range(4))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +45,7 @@ class Window:
         margin = (box.w + box.h) / 2
         sides = size_with_area(box.w + margin, box.h + margin, _PATCH_AREA)
         step = (box.w + margin) / sides[0]
-        w, h = (CELL * min(_FAST_CELLS, key=lambda cells: abs(CELL * cells - side)) for side in sides)
+        w, h = (CELL * round(side / CELL) for side in sides)
         target_w, target_h = (2 * max(round(side / step / 2), 1) for side in box[2:])
         return cls(box, step, Layout((w, h), (target_w, target_h)))
 
