@@ -1,8 +1,11 @@
+import hashlib
+
 import numpy as np
 import pytest
 
 from tapetum.errors import InputError
 from tapetum.evaluation import open_dataset, rank
+from tapetum.evaluation.results import ResultFolder
 from tests.evaluation.benchmarks import path_of, snapshot, write_boxes, write_results, write_text
 
 PERFECT = pytest.approx(100 * 20 / 21)
@@ -95,3 +98,16 @@ def test_a_folder_from_a_newer_release_is_refused_by_name(tmp_path):
     write_text(tmp_path / "results/t/tapetum.json", '{"format": 2, "name": "t"}')
     with pytest.raises(InputError, match="newer tapetum"):
         ranked(tmp_path, {"a": path_of(3)})
+
+
+def test_a_folder_in_format_one_opens(tmp_path):
+    """Users keep these. Never edit this sample: add one for each new format."""
+    folder, boxes = tmp_path / "results/opencv-kcf", "1.000,2.000,3.000,4.000\n" * 3
+    record = '{"format": 1, "settings": {}, "footage": "", "start": [0, 1.0, 2.0, 3.0, 4.0], "boxes": "%s"}'
+    write_text(folder / "tapetum.json", '{"format": 1, "name": "opencv:kcf"}')
+    write_text(folder / "a.txt", boxes)
+    write_text(folder / "times/a_time.txt", "0.5000000\n0.5000000\n0.0020000\n")
+    write_text(folder / "records/a.json", record % hashlib.sha256(boxes.encode()).hexdigest()[:16])
+    assert ResultFolder(folder).record("a").start == [0, 1, 2, 3, 4]
+    figures = ranked(tmp_path, {"a": np.tile([1, 2, 3, 4], (3, 1))}).summary()["opencv:kcf"]
+    assert (figures["auc"], figures["ms"]) == (PERFECT, pytest.approx(2))

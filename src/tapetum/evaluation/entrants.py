@@ -18,6 +18,9 @@ from tapetum.box import Box
 from tapetum.errors import InputError
 from tapetum.evaluation.fingerprints import digest_files, files_under, own_code, user_code
 
+_LIBRARIES = ("av", "numba", "numpy", "onnxruntime")
+_NEEDS_NO_WEIGHTS = re.compile("sdm|staple|opencv:(boosting|csrt|kcf|mil|tld)", re.IGNORECASE)
+
 Step = Callable[[Any, float], Box | None]
 """From a frame and its time to the target's box, or None while it is lost."""
 
@@ -69,14 +72,12 @@ class Entrant:
         import cv2
 
         tracker = self._create()
-        stated = getattr(
-            getattr(tracker, "tracker", tracker) if self._is_users else tracker, "parameters", None
-        )
+        unwrapped = tracker.tracker if self._is_users and self.enhancer else tracker
+        stated = getattr(unwrapped, "parameters", None)
         parameters = self.parameters | (stated if isinstance(stated, dict) else {})
         named = [self.enhancer, *parameters.values()]
         models = [Path(name) for name in named if isinstance(name, str | Path) and _is_file(name)]
-        # Only OpenCV's trackers among the built-in ones read --weights.
-        if self.weights and self.tracker.lower() in ("opencv:nano", "opencv:vit"):
+        if self.weights and not (self._is_users or _NEEDS_NO_WEIGHTS.fullmatch(self.tracker)):
             models += files_under(self.weights)
         return {
             "tracker": self.tracker,
@@ -124,9 +125,6 @@ class Entrant:
             return user_code(file, root)
         # Among installed packages, following imports would lead through all of PyTorch.
         return [path for path in files_under(root / file.relative_to(root).parts[0]) if path.suffix == ".py"]
-
-
-_LIBRARIES = ("av", "numba", "numpy", "onnxruntime")
 
 
 def _is_file(name: str | Path) -> bool:

@@ -70,6 +70,8 @@ def plan_runs(
     """Check that each tracker can be built, and find which of its results in `results` still hold."""
     if not any(sequence.footage for sequence in dataset.sequences):
         raise InputError(f"{dataset.name} has ground truth but no frames, so it can only be scored")
+    if results.exists() and not results.is_dir():
+        raise InputError(f"{results} is a file; results need a folder")
     by_name = {entrant.name: entrant for entrant in entrants}
     # Workers build the trackers, so that a user's code can neither print into nor crash the command.
     describing = {name: executor.submit(_describe, entrant) for name, entrant in by_name.items()}

@@ -95,9 +95,7 @@ def evaluate(
         say(f"{data.name}: {ranking.method}. Brackets hold 95% intervals.")
         print_table(overall_table(ranking, ranking.named(baseline)))
     if not ranking.standings:
-        raise InputError(
-            f"no folder in {results} has a <sequence>.txt for every sequence; --tracker runs one"
-        )
+        raise InputError(f"no tracker has a {results}/<tracker>/<sequence>.txt for every sequence")
     if report:
         page = write_report(ranking, report, baseline=baseline, show=show or (), force=force)
         say(f"the report is {page}")

@@ -62,7 +62,7 @@ def sweep(
             shared.print_table(one.table(standings))
     if plot:
         with style.plot_style(), replacing(plot) as draft:
-            figure = plots.sweeps(swept, f"{base.name} on {len(data.sequences)} sequences of {data.name}")
+            figure = plots.sweeps(swept, f"{base.name} on {data.name}, {len(data.sequences)} seq.")
             draft.write_bytes(style.figure_bytes(figure, plot.suffix[1:].lower()))
         say(f"the plot is {plot}")
 

@@ -123,7 +123,9 @@ def _entries(path: Path) -> list[_Entry]:
     if path.is_file():
         labelled = [entry for entry in _videos(path.parent) if entry.footage == path]
         if not labelled:
-            raise InputError(f"{path} is not a video with its boxes beside it, in {path.stem}.txt")
+            raise InputError(
+                f"{path} is no data set: name a folder, or a video with a .txt of boxes beside it"
+            )
         return labelled
     for anno in (path / "anno", path / "annos"):
         if anno.is_dir() and (entries := _annotations(anno) or _default_variant(anno)):
