@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from tapetum import Box
 from tapetum.features.camera import CameraMotion
-from tapetum.features.flow import FLOW_BINS, FlowEstimator, bin_centres, flow_bins, half_grey
-from tapetum.features.patch import View
+from tapetum.features.flow import FLOW_BINS, SHRINK, FlowEstimator, bin_centres, flow_bins
+from tapetum.features.patch import View, small_grey
 from tests.footage import texture
 
 GROUND = texture(940, 560, seed=0)
@@ -14,8 +14,10 @@ GROUND = texture(940, 560, seed=0)
 
 def test_flow_points_the_way_the_picture_moved():
     earlier = texture(144, 144, seed=0, grain=5)
-    flow = FlowEstimator()(half_grey(earlier), half_grey(np.roll(earlier, (-4, 6), axis=(0, 1))))
-    assert np.median(flow, axis=(0, 1)) == pytest.approx((6, -4), abs=0.5)
+    flow = FlowEstimator()(
+        small_grey(earlier, SHRINK), small_grey(np.roll(earlier, (-4, 6), axis=(0, 1)), SHRINK)
+    )
+    assert np.median(flow, axis=(0, 1)) == pytest.approx((6, -4), abs=0.8)
 
 
 def test_bins_go_by_direction_and_amplitude():
@@ -32,7 +34,7 @@ def test_camera_motion_is_the_shift_of_the_whole_picture(across, down):
     frame, camera = Box(0, 0, 640, 360), CameraMotion(Box(0, 0, 640, 360))
     assert camera.shift(View(GROUND[100:460, 150:790], frame)) == (0, 0)
     moved = GROUND[100 - down : 460 - down, 150 - across : 790 - across]
-    assert camera.shift(View(moved, frame)) == pytest.approx((across, down), abs=4)
+    assert camera.shift(View(moved, frame)) == pytest.approx((across, down), abs=5)
 
 
 def test_a_black_frame_is_no_camera_motion():

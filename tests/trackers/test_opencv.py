@@ -1,4 +1,5 @@
 import os
+from itertools import product
 
 import cv2
 import numpy as np
@@ -45,8 +46,10 @@ def test_a_miss_is_lost_with_no_box():
     assert tracker.update(np.zeros_like(FRAMES[0])) == tapetum.Result(None, 0.0)
 
 
-@pytest.mark.parametrize("kind", ["mil", "tld", "boosting"])
-@pytest.mark.parametrize("box", [(50, 50, 4, 4), (0, 0, 320, 240)])
+@pytest.mark.parametrize(
+    ("kind", "box"),
+    [*product(["mil", "tld", "boosting"], [(50, 50, 4, 4), (0, 0, 320, 240)]), ("tld", (10, 100, 250, 10))],
+)
 def test_a_box_that_would_hang_or_crash_opencv_is_refused(kind, box):
     with pytest.raises(InputError, match=r"cannot start on a box .* 320x240"):
         create(kind).init(FRAMES[0], box)

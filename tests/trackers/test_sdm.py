@@ -56,8 +56,8 @@ def test_the_flow_cue_picks_out_a_target_by_its_motion():
         tracker.update(frame)
     by_pixel = tracker.maps()["flow by pixel"]
     h, w = by_pixel.shape
-    assert by_pixel[h // 2 - 5 : h // 2 + 5, w // 2 - 5 : w // 2 + 5].mean() > 0.6
-    assert by_pixel[:8].mean() < 0.3
+    assert by_pixel[h // 2 - 3 : h // 2 + 3, w // 2 - 3 : w // 2 + 3].mean() > 0.6
+    assert by_pixel[:4].mean() < 0.3
 
 
 def test_staple_is_sdm_without_flow():

@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from tapetum.box import Box
-from tapetum.features.flow import half_grey
-from tapetum.features.patch import View, size_with_area
+from tapetum.features.patch import View, size_with_area, small_grey
 from tapetum.frame import Frame
 
-_THUMBNAIL_AREA = 96 * 54
-# Unrelated pictures seldom correlate more than this.
+_THUMBNAIL_AREA = 72 * 40
+# A lower peak than this is noise, as after a black frame.
 _CHANCE = 0.05
 
 
@@ -29,7 +28,7 @@ class CameraMotion:
         """The motion since the last call, in the frame's pixels: none if the two have nothing in common."""
         w, h = self._size
         # The time goes in fetching the frame's rows from memory, and the nearest pixel needs half as many.
-        grey = half_grey(view.sample(self._frame, (2 * w, 2 * h), cv2.INTER_NEAREST))
+        grey = small_grey(view.sample(self._frame, (2 * w, 2 * h), cv2.INTER_NEAREST), 2)
         thumbnail = (grey - np.float32(cv2.mean(grey)[0])) * self._taper
         earlier, self._earlier = self._earlier, thumbnail
         if earlier is None:

@@ -5,12 +5,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tapetum.features.histogram import Bins
-from tapetum.frame import Bgr, Frame
+from tapetum.frame import Frame
 from tapetum.jit import kernel
 
 Flow = NDArray[np.float32]
 """(height, width, 2): how far each pixel has come since the earlier patch, across and down."""
 
+SHRINK = 4
 DIRECTIONS = 8
 AMPLITUDES = 5
 """Rings that start at 0.5, 1, 2, 4 and 8 pixels. Slower flow has no direction to trust, and is bin 0."""
@@ -20,27 +21,21 @@ _TAN_22 = np.float32(np.tan(np.pi / DIRECTIONS))
 
 
 class FlowEstimator:
-    """Dense inverse search (Kroeger et al., 2016), at half the patch's resolution."""
+    """Dense inverse search (Kroeger et al., 2016), between grey patches made `SHRINK` times smaller."""
 
     def __init__(self) -> None:
         self._search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._search.setFinestScale(1)
+        self._search.setFinestScale(0)
         # Coarser than the preset, which is still far finer than the histogram's bins.
         self._search.setPatchStride(5)
         self._search.setGradientDescentIterations(6)
 
     def __call__(self, earlier: Frame, later: Frame) -> Flow:
-        """The flow between two results of `half_grey`, in the pixels of the full patch."""
+        """The flow in the pixels of the full-size patch."""
         # Searching backwards puts the vectors on the later patch, where the target is sought.
         backwards = self._search.calc(later, earlier, None)  # type: ignore[call-overload]
-        flow: Flow = backwards * -2
+        flow: Flow = backwards * -SHRINK
         return flow
-
-
-def half_grey(patch: Bgr) -> Frame:
-    return cv2.resize(
-        cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
-    )
 
 
 def flow_bins(flow: Flow) -> Bins:

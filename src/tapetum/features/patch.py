@@ -36,6 +36,13 @@ def _span(start: float, length: float, limit: int) -> slice:
     return slice(first, max(math.ceil(start + length) + reach, first + 1))
 
 
+def small_grey(patch: Bgr, shrink: int) -> Frame:
+    grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)
+    for _ in range(shrink.bit_length() - 1):  # halving is OpenCV's fast path
+        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return grey
+
+
 def size_with_area(w: float, h: float, area: float) -> tuple[float, float]:
     zoom = math.sqrt(area / (w * h))
     return w * zoom, h * zoom

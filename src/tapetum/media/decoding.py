@@ -45,7 +45,8 @@ def video_stream(container: InputContainer, path: Path) -> av.VideoStream:
 
 
 def frame_interval(stream: av.VideoStream) -> float:
-    return 1 / float(stream.average_rate or stream.guessed_rate or 25)
+    # Either can be too high: an AVI's average counts empty frames, and the guess may be a clock's rate.
+    return 1 / float(min(filter(None, (stream.average_rate, stream.guessed_rate)), default=25))
 
 
 def decode(

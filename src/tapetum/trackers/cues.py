@@ -8,10 +8,10 @@ import numpy as np
 
 from tapetum.box import Box
 from tapetum.features.correlation import CorrelationFilter, Spectrum
-from tapetum.features.flow import FLOW_BINS, Flow, FlowEstimator, flow_bins, half_grey
+from tapetum.features.flow import FLOW_BINS, SHRINK, Flow, FlowEstimator, flow_bins
 from tapetum.features.histogram import COLOUR_BINS, Bins, HistogramModel, Map, box_means, colour_bins
 from tapetum.features.hog import CELL, CHANNELS, hog
-from tapetum.features.patch import resample
+from tapetum.features.patch import resample, small_grey
 from tapetum.frame import Bgr, Frame
 from tapetum.trackers.window import Layout, Offset
 
@@ -87,7 +87,7 @@ class ColourCue:
 
 
 class Motion(NamedTuple):
-    """At half the patch's resolution."""
+    """At the flow's resolution."""
 
     grey: Frame
     flow: Flow
@@ -106,7 +106,7 @@ class FlowCue:
         self._earlier: Frame | None = None
 
     def describe(self, patch: Bgr) -> Motion:
-        grey = half_grey(patch)
+        grey = small_grey(patch, SHRINK)
         flow = self._estimate(grey if self._earlier is None else self._earlier, grey)
         return Motion(grey, flow, flow_bins(flow))
 
@@ -116,10 +116,10 @@ class FlowCue:
 
     def learn(self, features: Motion, found_at: Offset) -> None:
         if self._earlier is not None:  # the first frame has no flow
-            target = Box(*(value / 2 for value in self._layout.target_box(found_at)))
+            target = Box(*(value / SHRINK for value in self._layout.target_box(found_at)))
             self._model.learn(features.bins, target, _core(target), self._rate)
         h, w = features.grey.shape
-        self._earlier = resample(features.grey, Box(found_at[0] / 2, found_at[1] / 2, w, h), (w, h))
+        self._earlier = resample(features.grey, Box(found_at[0] / SHRINK, found_at[1] / SHRINK, w, h), (w, h))
 
     def maps(self, features: Motion) -> dict[str, Frame]:
         return {

@@ -27,6 +27,14 @@ class _Kind:
     """In pixels. Below this OpenCV hangs or crashes."""
     min_room: int = 0
     """Pixels of the frame that the box must leave free, across and down, for negative samples."""
+    scan_side: int = 0
+    """It scans with the box's shape at this shorter side, and crashes if that does not fit the frame."""
+
+    def accepts(self, w: int, h: int, width: int, height: int) -> bool:
+        if min(w, h) < self.min_side or min(width - w, height - h) < self.min_room:
+            return False
+        zoom = self.scan_side / min(w, h)
+        return w * zoom < width and h * zoom < height
 
 
 KINDS = {
@@ -39,7 +47,7 @@ KINDS = {
         {"backbone": "backbone", "neckhead": "head"},
         "github.com/HonglinChu/SiamTrackers, in NanoTrack/models/nanotrackv2",
     ),
-    "tld": _Kind("legacy.TrackerTLD", min_side=6, min_room=8),
+    "tld": _Kind("legacy.TrackerTLD", min_side=6, min_room=8, scan_side=20),
     "vit": _Kind("TrackerVit", {"net": "vit"}, "huggingface.co/opencv/object_tracking_vittrack"),
 }
 
@@ -83,7 +91,7 @@ class OpenCvTracker(Tracker):
         x, y, w, h = (round(value) for value in box)
         x, y, w, h = (int(value) for value in Box(x, y, w, h).intersection(Box(0, 0, width, height)))
         refusal = f"{self._name} cannot start on a box of {w}x{h} in a frame of {width}x{height}"
-        if min(w, h) < self._kind.min_side or min(width - w, height - h) < self._kind.min_room:
+        if not self._kind.accepts(w, h, width, height):
             raise InputError(f"{refusal}; the default tracker can")
         self._levels = Levels()
         try:
