@@ -1,27 +1,37 @@
 """The `tapetum` command: gathers the subcommands and turns errors into messages."""
 
-import importlib
-import pkgutil
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from tapetum.cli import commands
+from tapetum.cli.commands import degrade, demo, enhance, eval, frame, sweep, track, train
 from tapetum.errors import TapetumError
 
-app = typer.Typer(
-    help="Follow one object through dark, blurred or shaken drone video.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.callback()(lambda: None)
-for module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (demo, frame, track, enhance, eval, sweep, degrade, train):
+    command.register(app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tapetum {version('tapetum')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _tapetum(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Follow one object through dark, blurred or shaken drone video."""
 
 
 def main() -> None:
     try:
         app()
-    except (TapetumError, OSError) as error:
+    except TapetumError as error:
         sys.exit(f"error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")

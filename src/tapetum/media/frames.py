@@ -22,7 +22,7 @@ Position = int | str
 _TIME = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?s?", re.IGNORECASE)
 # Players round times to the millisecond, and such a time should still name its frame.
 _SLACK = 0.00051
-_FRAMES_AHEAD = 3
+_FRAMES_AHEAD = 2
 
 
 @dataclass(frozen=True, slots=True)

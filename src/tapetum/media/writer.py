@@ -87,8 +87,8 @@ class VideoWriter:
         options = {} if container_format == "matroska" else {"movflags": "+faststart"}
         self._container = av.open(str(self._path.absolute()), "w", container_format, options=options)
         self._closing.enter_context(self._container)
-        # No B-frames and a short look-ahead: the encoder's memory is then a few frames.
-        tuning = {"preset": "veryfast", "crf": str(self._crf), "bf": "0", "rc-lookahead": "2"}
+        # The fastest preset has no look-ahead, so it holds few frames. Three cheap tools shrink its files.
+        tuning = {"preset": "ultrafast", "crf": str(self._crf), "x264-params": "cabac=1:deblock=1:8x8dct=1"}
         self._stream = self._container.add_stream("libx264", self._rate, options=tuning)
         codec = self._stream.codec_context
         codec.width, codec.height, codec.pix_fmt = picture.width, picture.height, "yuv420p"
