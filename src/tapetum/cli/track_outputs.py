@@ -33,7 +33,7 @@ class TrackOutputs:
             check_video_name(path)
         self._writers: dict[Path, VideoWriter] = {}
         self._closing = ExitStack()
-        self.count = self._lost = 0
+        self.count = self.last_frame = self._lost = 0
 
     def __enter__(self) -> None:
         if self._debug_video and not self._tracker.maps():
@@ -47,6 +47,7 @@ class TrackOutputs:
     def write(self, frame: VideoFrame, point: TrackPoint) -> None:
         self._print(csv_file.row(point))
         self.count += 1
+        self.last_frame = point.frame
         self._lost += point.box is None
         for path, paint in self._painters.items():
             picture = paint(frame.image, point)
@@ -57,9 +58,9 @@ class TrackOutputs:
                 self._writers[path] = self._closing.enter_context(writer)
             self._writers[path].write(picture, frame.time)
 
-    def summary(self, *notes: str) -> str:
+    def summary(self, seconds: float) -> str:
         files = ", ".join(str(path) for path in (self._csv, *self._writers) if path)
-        details = ", ".join((f"{self._lost} lost", *notes))
+        details = f"{self._lost} lost, {self.count / seconds:.0f} frames a second"
         return f"{self.count} frame{'s' * (self.count != 1)} ({details})" + (f" in {files}" if files else "")
 
     def _print(self, line: str) -> None:

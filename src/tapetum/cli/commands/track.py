@@ -70,9 +70,10 @@ def track(
                 while not stop.is_set() and (step := next(steps, None)):
                     outputs.write(*step)
     except MediaError as error:
-        raise MediaError(f"{error}. Kept: {outputs.summary()}" if outputs.count else error) from None
-    speed = f"{outputs.count / (time.perf_counter() - began):.0f} frames a second"
-    say(f"{'interrupted after' if stop.is_set() else 'tracked'} {outputs.summary(speed)}")
+        kept = f". The rows up to frame {outputs.last_frame} are kept" if outputs.count else ""
+        raise MediaError(f"{error}{kept}") from None
+    summary = outputs.summary(time.perf_counter() - began)
+    say(f"{'interrupted after' if stop.is_set() else 'tracked'} {summary}")
     if stop.is_set():
         raise typer.Exit(_INTERRUPTED)
 
