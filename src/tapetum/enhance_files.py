@@ -18,7 +18,7 @@ class Enhancement:
     """Checks its input and output when made. `run()` then does the work, and yields after each picture.
 
     An image gives an image and a video gives a video. A folder gives a folder of stills, each enhanced on
-    its own, or, if `output` has a suffix, a video of its frames.
+    its own, or, if `output` has a suffix, a video of its frames at `rate` a second.
     """
 
     total: int | None
@@ -31,6 +31,7 @@ class Enhancement:
         enhancer: EnhancerChoice = "sct",
         *,
         side_by_side: bool = False,
+        rate: float | None = None,
         force: bool = False,
     ) -> None:
         source, self._output, self._side_by_side = Path(source), Path(output), side_by_side
@@ -44,7 +45,7 @@ class Enhancement:
             check_outputs([self._output], [source], force=force)
             self._stills = {source: self._output}
         else:
-            self._video = open_source(source)
+            self._video = open_source(source, rate)
             check_outputs([self._output], self._video.files, force=force)
             check_video_name(self._output)
         self._enhancer = create_enhancer(enhancer)
@@ -107,8 +108,9 @@ def enhance_file(
     enhancer: EnhancerChoice = "sct",
     *,
     side_by_side: bool = False,
+    rate: float | None = None,
     force: bool = False,
 ) -> None:
     """What `tapetum enhance` does."""
-    for _ in Enhancement(source, output, enhancer, side_by_side=side_by_side, force=force).run():
+    for _ in Enhancement(source, output, enhancer, side_by_side=side_by_side, rate=rate, force=force).run():
         pass

@@ -12,6 +12,7 @@ STEPS = 8
 """T in equation 6."""
 FLOOR, CEILING = -0.25, 1.25
 """Each step starts within these. Outside 0 to 1 the curve squares its distance, and would overflow."""
+_LANES = 64  # rows are padded to a multiple of this, so that no values are left to slow scalar code
 
 
 @kernel
@@ -88,6 +89,21 @@ def _widen(
 
 
 @kernel
+def _curve(values: NDArray[Any], light: NDArray[Any], noise: NDArray[Any]) -> None:
+    """Equation 6 in place, on arrays (n,).
+
+    A step waits for the one before, so two sweep the whole array at a time, which keeps the processor busy.
+    """
+    for _ in range(STEPS // 2):
+        for i in range(len(values)):
+            value = values[i]
+            for _ in range(2):
+                value = min(max(value - noise[i], np.float32(FLOOR)), np.float32(CEILING))
+                value += light[i] * (value - value * value)
+            values[i] = value
+
+
+@kernel
 def project(image: Bgr, maps: NDArray[Any]) -> Bgr:
     """Equation 6 on contiguous BGR (h, w, 3), with RGB illumination and noise maps (6, side, side).
 
@@ -97,10 +113,13 @@ def project(image: Bgr, maps: NDArray[Any]) -> Bgr:
     tops, downs = _neighbours(maps.shape[1], height)
     lefts, shares = _neighbours(maps.shape[2], width)
     rows, enhanced = image.reshape(height, 3 * width), np.empty((height, 3 * width), np.uint8)
+    padded = (3 * width + _LANES - 1) // _LANES * _LANES
+    values = np.zeros(padded, np.float32)
+    light, noise = np.empty_like(values), np.empty_like(values)
     # Two map rows are in use at a time, so row r lives in slot r % 2.
-    lights, noises = np.empty((2, 3 * width), np.float32), np.empty((2, 3 * width), np.float32)
+    lights, noises = np.zeros((2, padded), np.float32), np.zeros((2, padded), np.float32)
     held = np.full(2, -1)
-    zero, one, white = np.float32(0), np.float32(1), np.float32(255)
+    one, white = np.float32(1), np.float32(255)
     for y in range(height):
         top = np.int64(tops[y])
         for needed in range(top, top + 2):
@@ -110,11 +129,11 @@ def project(image: Bgr, maps: NDArray[Any]) -> Bgr:
                 _widen(maps[3:], needed, lefts, shares, noises[needed % 2])
         odd = one - downs[y] if top % 2 else downs[y]
         for i in range(3 * width):
-            light = lights[0, i] + odd * (lights[1, i] - lights[0, i])
-            noise = noises[0, i] + odd * (noises[1, i] - noises[0, i])
-            value = np.float32(rows[y, i]) / white
-            for _ in range(STEPS):
-                value = min(max(value - noise, np.float32(FLOOR)), np.float32(CEILING))
-                value += light * value * (one - value)
-            enhanced[y, i] = np.int32(min(max(value, zero), one) * white + np.float32(0.5))
+            values[i] = np.float32(rows[y, i]) / white
+        for i in range(padded):
+            light[i] = lights[0, i] + odd * (lights[1, i] - lights[0, i])
+            noise[i] = noises[0, i] + odd * (noises[1, i] - noises[0, i])
+        _curve(values, light, noise)
+        for i in range(3 * width):
+            enhanced[y, i] = np.int32(min(max(values[i], np.float32(0)), one) * white + np.float32(0.5))
     return enhanced.reshape(height, width, 3)

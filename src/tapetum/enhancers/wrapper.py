@@ -80,6 +80,3 @@ def box_in(answer: Any) -> Box | None:
             f"or an object with .box, or a dict with one of {', '.join(_BOX_KEYS)}"
         ) from None
     return box if all(map(math.isfinite, box)) and box.w > 0 and box.h > 0 else None
-
-
-_box_in = box_in

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tapetum.cli.console import say, with_progress
+from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.options import Force, Fps
 
 
 def register(app: typer.Typer) -> None:
@@ -20,12 +21,14 @@ def enhance(
         str, Option(help="sct, sct-lite, auto, gamma, clahe, lime, none, or an ONNX file.")
     ] = "sct",
     side_by_side: Annotated[bool, Option("--side-by-side", help="Put the original on the left.")] = False,
-    force: Annotated[bool, Option("--force", help="Replace output files that exist.")] = False,
+    fps: Fps = None,
+    force: Force = False,
 ) -> None:
     """Brighten night pictures. A video keeps its timing and sound, and does not flicker."""
     from tapetum.enhance_files import Enhancement
 
-    job = Enhancement(source, output, enhancer, side_by_side=side_by_side, force=force)
-    for _ in with_progress(job.run(), "Enhancing", job.total):
-        pass
+    job = Enhancement(source, output, enhancer, side_by_side=side_by_side, rate=fps, force=force)
+    with announcing_compilation():
+        for _ in with_progress(job.run(), "Enhancing", job.total):
+            pass
     say(f"Wrote {output}")
