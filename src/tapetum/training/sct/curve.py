@@ -62,10 +62,11 @@ class CurveNetwork(nn.Module):
         illumination, noise = functional.interpolate(maps, image.shape[2:], mode="bilinear").chunk(2, dim=1)
         return robust_curve(image, illumination, noise)
 
-    def initialise(self, head: nn.Conv2d) -> None:
-        """Weights that keep the signal's size through the layers, and a `head` that starts at zero."""
+    def initialise(self, *heads: nn.Conv2d) -> None:
+        """Weights that keep the signal's size through the layers, and `heads` that start at zero."""
         for layer in self.modules():
             if isinstance(layer, nn.Conv2d) and layer.bias is not None:
                 nn.init.kaiming_normal_(layer.weight, a=0.5)
                 nn.init.zeros_(layer.bias)
-        nn.init.zeros_(head.weight)
+        for head in heads:
+            nn.init.zeros_(head.weight)

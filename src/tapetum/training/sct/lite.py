@@ -1,6 +1,5 @@
 """`sct-lite`: SCT's curve behind a network that is small enough for every frame of a live video."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -18,7 +17,7 @@ def _doubled(features: Tensor) -> Tensor:
 class SctLite(CurveNetwork):
     """A three-level U-Net. Widths are multiples of 16, which ONNX Runtime's CPU kernels work in."""
 
-    side = 64
+    side = 96
 
     def __init__(self, *, metering: bool = False) -> None:
         super().__init__(metering=metering)
@@ -29,8 +28,9 @@ class SctLite(CurveNetwork):
         self.decode_coarse = _layer(32, 16)
         self.decode_middle = _layer(16, 16)
         self.decode_fine = _layer(16, 16)
-        self.head = nn.Conv2d(32, 6 * 4, 1)
-        self.initialise(self.head)
+        self.head = nn.Conv2d(16, 6 * 4, 1)
+        self.grain = nn.Conv2d(3, 6 * 4, 4, 2, 1)  # noise is mostly a linear filter of the picture
+        self.initialise(self.head, self.grain)
 
     def estimate(self, thumbnail: Tensor) -> Tensor:
         fine = self.encode_fine(thumbnail)
@@ -39,4 +39,4 @@ class SctLite(CurveNetwork):
         coarse = self.decode_coarse(coarse + self.whole(coarse))  # stands in for the Transformer's wide view
         middle = self.decode_middle(middle + _doubled(coarse))
         decoded = self.decode_fine(fine + _doubled(middle))
-        return functional.pixel_shuffle(self.head(torch.cat([decoded, fine], dim=1)), 2)
+        return functional.pixel_shuffle(self.head(decoded) + self.grain(thumbnail), 2)

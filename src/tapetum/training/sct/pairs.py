@@ -111,8 +111,10 @@ class SimulatedPairs:
     _DIMMING = (0.3, 2.5)
     _TINT = 0.3
     """The spread of each channel's log gain: lamps and white balance are rarely matched."""
-    _LIT_SHARE = 0.15
+    _LIT_SHARE = 0.25
     """Of regions that are well lit, as under a floodlight, and need little or nothing."""
+    _HARSH_SHARE = 0.4
+    """Of pictures whose shadows are deepened first. Without them the network turns black into fog."""
     _QUANTISERS = (20, 34)
     _COMPRESSED_SHARE = 0.8
 
@@ -136,6 +138,8 @@ class SimulatedPairs:
         ]
         side = 16 * round(_log_uniform(*self._SIDES, rng) / 16)
         day = _resized(part, side)
+        if rng.uniform() < self._HARSH_SHARE:
+            day = cv2.LUT(day, np.rint(255 * np.linspace(0, 1, 256) ** rng.uniform(1.5, 4)).astype(np.uint8))
         night = NightCamera(self._night(rng), rng)(day)
         if rng.uniform() < self._COMPRESSED_SHARE:
             night = _through_h264(night, int(rng.integers(*self._QUANTISERS)))
