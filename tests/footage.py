@@ -5,11 +5,8 @@ from fractions import Fraction
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import Interpolation
 
 from tapetum import Box
-
-ROUNDED = Interpolation.BILINEAR | Interpolation.ACCURATE_RND
 
 
 def texture(width, height, seed, grain=3.0):
@@ -63,9 +60,11 @@ def encode(
         if setup:
             setup(container, stream)
         for index, frame in enumerate(frames):
-            layout = "bgr24" if frame.ndim == 3 else "gray16le" if frame.dtype == np.uint16 else "gray"
+            # As RGB, since FFmpeg's short cut from BGR rounds every level down.
+            frame = frame[..., ::-1] if frame.ndim == 3 else frame
+            layout = "rgb24" if frame.ndim == 3 else "gray16le" if frame.dtype == np.uint16 else "gray"
             picture = av.VideoFrame.from_ndarray(frame, format=layout).reformat(
-                format=pixels, dst_color_range=stream.codec_context.color_range or None, interpolation=ROUNDED
+                format=pixels, dst_color_range=stream.codec_context.color_range or None
             )
             picture.pts, picture.time_base = stamps[index] if stamps else index, tick
             container.mux(stream.encode(picture))

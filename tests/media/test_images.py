@@ -51,6 +51,13 @@ def test_a_damaged_image_is_named_after_the_good_ones(tmp_path, suffix, kept):
     assert seen == [0, 1]
 
 
+def test_what_a_camera_appends_to_a_jpeg_is_no_damage(tmp_path):
+    save(tmp_path, ["a.jpg"])
+    with (tmp_path / "a.jpg").open("ab") as file:
+        file.write(np.random.default_rng(0).bytes(500_000) + b"\xff\xda")
+    assert number_of(read_image(tmp_path / "a.jpg")) == 0
+
+
 def test_the_exif_orientation_is_applied(tmp_path):
     exif = Image.Exif()
     exif[0x0112] = 6  # shown after a quarter turn clockwise

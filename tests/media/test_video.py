@@ -85,6 +85,9 @@ def test_time_runs_on_where_two_recordings_were_joined(tmp_path):
     assert times == pytest.approx([*once, *(once + once[-1] + 1 / 25)])
 
 
+@pytest.mark.skipif(
+    not hasattr(av.VideoStream, "set_display_rotation"), reason="PyAV 17 cannot write the tag"
+)
 @pytest.mark.parametrize("mirrored", [False, True])
 @pytest.mark.parametrize("turns", range(4))
 def test_rotation_tags_are_applied(tmp_path, turns, mirrored):

@@ -77,14 +77,15 @@ def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[av.
     try:
         for packet in _packets(container, stream):
             for picture in stream.decode(packet):
-                shown = picture.time
+                shown = picture.pts
                 yield picture
     except DamageError:
         # The decoder still holds whole pictures. They count up to the first gap, where a lost one belongs.
+        gap = 1.5 * frame_interval(stream) / float(stream.time_base or 1)
         for picture in stream.decode(None):
-            if shown is None or picture.time is None or picture.time - shown > 1.5 * frame_interval(stream):
+            if shown is None or picture.pts is None or picture.pts - shown > gap:
                 break
-            shown = picture.time
+            shown = picture.pts
             yield picture
         raise
     yield from stream.decode(None)

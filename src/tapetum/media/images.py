@@ -47,17 +47,25 @@ def _natural(path: Path) -> list[int | str]:
 def read_image(path: Path, levels: Levels | None = None) -> Bgr:
     """An image, turned upright by its EXIF tag."""
     # Through bytes, since OpenCV cannot open a path with accents on Windows.
-    data = np.fromfile(path, np.uint8)
+    data = path.read_bytes()
     try:
-        image = cv2.imdecode(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH)
+        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH)
     except cv2.error:  # an empty file, or a header that claims a vast size
         image = None
-    if image is None:
+    if image is None or _is_cut_jpeg(data):
         raise MediaError(f"{path} is damaged, or is not an image")
     try:
         return to_bgr8(image, levels)
     except InputError as error:
         raise MediaError(f"{path}: {error}") from None
+
+
+def _is_cut_jpeg(data: bytes) -> bool:
+    """Whether its last scan has no end mark. OpenCV 4 would fill the missing rows with stray memory."""
+    if not data.startswith(b"\xff\xd8"):
+        return False
+    tail = data[data.rfind(b"\xff\xd9") + 1 :]
+    return b"\xff\xda\x00\x0c\x03" in tail or b"\xff\xda\x00\x08\x01" in tail  # of three channels, or one
 
 
 def write_image(path: Path, image: Frame) -> None:
