@@ -68,6 +68,17 @@ def test_a_lost_tracker_gets_the_whole_frame_enhanced(answer):
     assert lit_part(after_two_updates(answer).seen) == (0, 0, 400, 300)
 
 
+def test_the_enhancement_fades_out_as_the_region_gains_contrast():
+    def lift(stripe):
+        frame = NIGHT.copy()
+        frame[::4] = stripe
+        wrapped = EnhancedTracker(Scripted(MOVED), "gamma")
+        wrapped.init(frame, START)
+        return int(wrapped.tracker.seen[49, 49, 0]) - 10
+
+    assert lift(30) > 2 * lift(100) > lift(140) == 0
+
+
 def test_an_answer_without_a_box_is_explained():
     with pytest.raises(InputError, match="cannot find a box in 'ok'"):
         after_two_updates("ok")

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import cv2
+
 from tapetum.box import Box, checked_box
 from tapetum.enhancers import Enhancer, EnhancerChoice, create_enhancer
 from tapetum.errors import InputError
@@ -11,14 +13,17 @@ from tapetum.frame import Bgr, Frame, Levels, frame_size, to_bgr8
 
 # A Siamese tracker searches twice the side of its template, and its centre is not quite the box's.
 _SEARCH = 2.1
+# Standard deviations, in grey levels. A daylight tracker needs no help with daylight's contrast.
+_FAINT, _VIVID = 25, 50
 _BOX_KEYS = ("box", "bbox", "target_bbox")
 
 
 class EnhancedTracker:
     """Wraps any object with `init(frame, box)` and `update(frame)`, and returns what that object returns.
 
-    The tracker sees 8-bit BGR frames, enhanced around the box that it last gave. While it reports the
-    target lost it may be looking anywhere, so it gets the whole frame enhanced.
+    The tracker sees 8-bit BGR frames, enhanced around the box that it last gave, unless that region has
+    ample contrast already. While it reports the target lost it may be looking anywhere, so the region is
+    the whole frame.
     """
 
     def __init__(self, tracker: Any, enhancer: EnhancerChoice = "auto") -> None:
@@ -43,8 +48,15 @@ class EnhancedTracker:
         if self.enhancer.wanted(frame):
             image = image.copy()
             region = image[_search_region(self._box, *frame_size(frame))]
-            region[:] = self.enhancer.enhance(region)
+            if need := _need(region):
+                region[:] = cv2.addWeighted(self.enhancer.enhance(region), need, region, 1 - need, 0)
         return image
+
+
+def _need(region: Bgr) -> float:
+    """How much of the enhancement a region gets, from 0 to 1."""
+    contrast = float(cv2.meanStdDev(region)[1].mean())
+    return min(max((_VIVID - contrast) / (_VIVID - _FAINT), 0.0), 1.0)
 
 
 def _search_region(box: Box | None, width: int, height: int) -> tuple[slice, slice]:
