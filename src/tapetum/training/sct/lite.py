@@ -14,6 +14,12 @@ def _doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2, mode="nearest")
 
 
+def _shuffled(cells: Tensor, side: int) -> Tensor:
+    """`pixel_shuffle` by 2 for six maps, as two plain transposes, which ONNX Runtime does faster."""
+    rows = cells.reshape(-1, 2, side * side // 4).transpose(1, 2)
+    return rows.reshape(-1, 2, side // 2, side).transpose(1, 2).reshape(-1, 6, side, side)
+
+
 class SctLite(CurveNetwork):
     """A three-level U-Net. Widths are multiples of 16, which ONNX Runtime's CPU kernels work in."""
 
@@ -39,4 +45,4 @@ class SctLite(CurveNetwork):
         coarse = self.decode_coarse(coarse + self.whole(coarse))  # stands in for the Transformer's wide view
         middle = self.decode_middle(middle + _doubled(coarse))
         decoded = self.decode_fine(fine + _doubled(middle))
-        return functional.pixel_shuffle(self.head(decoded) + self.grain(thumbnail), 2)
+        return _shuffled(self.head(decoded) + self.grain(thumbnail), self.side)

@@ -41,9 +41,7 @@ def _cut(backbone: nn.Module, layers: Sequence[str]) -> nn.Module:
         name: node for node in traced.graph.nodes for name, _ in node.meta.get("nn_module_stack", {}).values()
     }
     if not layers or not last_node_of.keys() >= set(layers):
-        choices = ", ".join(
-            name for name in last_node_of if not list(backbone.get_submodule(name).parameters(False))
-        )
+        choices = ", ".join(name for name in last_node_of if name.count(".") <= 2)
         raise InputError(f"the backbone has no layers {','.join(layers)!r}; choose from {choices}")
     copies = []
     for layer in layers:
