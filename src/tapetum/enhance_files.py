@@ -15,7 +15,7 @@ from tapetum.media.writer import check_video_name
 
 
 class Enhancement:
-    """Checks its input and output when made. `run()` then does the work, and yields after each picture.
+    """What `tapetum enhance` does. It checks its input and output when made, and `run()` does the work.
 
     An image gives an image and a video gives a video. A folder gives a folder of stills, each enhanced on
     its own, or, if `output` has a suffix, a video of its frames at `rate` a second.
@@ -51,7 +51,12 @@ class Enhancement:
         self._enhancer = create_enhancer(enhancer)
         self.total = len(self._stills) if self._video is None else self._video.frame_count
 
-    def run(self) -> Iterator[None]:
+    def run(self) -> None:
+        for _ in self.steps():
+            pass
+
+    def steps(self) -> Iterator[None]:
+        """`run`, pausing after each picture."""
         return self._write_stills() if self._video is None else self._write_video(self._video)
 
     def _write_stills(self) -> Iterator[None]:
@@ -100,17 +105,3 @@ def _planned_folder(source: Path, output: Path, force: bool) -> dict[Path, Path]
     else:
         check_outputs([output], force=force)
     return stills
-
-
-def enhance_file(
-    source: str | Path,
-    output: str | Path,
-    enhancer: EnhancerChoice = "sct",
-    *,
-    side_by_side: bool = False,
-    rate: float | None = None,
-    force: bool = False,
-) -> None:
-    """What `tapetum enhance` does."""
-    for _ in Enhancement(source, output, enhancer, side_by_side=side_by_side, rate=rate, force=force).run():
-        pass

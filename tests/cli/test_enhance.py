@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tapetum.enhance_files import enhance_file
+from tapetum.enhance_files import Enhancement
 from tapetum.enhancers import create_enhancer
 from tapetum.errors import InputError, MediaError
 from tests.command import tapetum
@@ -71,14 +71,14 @@ def test_a_video_keeps_its_timing_and_sound_and_does_not_flicker(video, tmp_path
 
 def test_each_still_in_a_folder_is_judged_alone(stills, tmp_path):
     cv2.imwrite(str(stills / "day.png"), daylight(50, 40))
-    enhance_file(stills, tmp_path / "out", "auto")
+    Enhancement(stills, tmp_path / "out", "auto").run()
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["1.png", "2.PNG", "day.png"]
     assert read(tmp_path / "out/2.PNG").mean() > 4 * NIGHT.mean()
     assert np.array_equal(read(tmp_path / "out/day.png"), daylight(50, 40))
 
 
 def test_a_folder_of_frames_becomes_a_video(stills, tmp_path):
-    enhance_file(stills, tmp_path / "out.mp4", "gamma", side_by_side=True, rate=5)
+    Enhancement(stills, tmp_path / "out.mp4", "gamma", side_by_side=True, rate=5).run()
     assert [frame.time for frame in decoded(tmp_path / "out.mp4", video=0)] == [0, 0.2]
     assert [(frame.width, frame.height) for frame in decoded(tmp_path / "out.mp4", video=0)] == [
         (320, 120)
@@ -96,23 +96,23 @@ def test_a_damaged_still_is_named_and_the_others_are_done(stills, tmp_path):
 def test_nothing_is_written_or_replaced_without_force(stills, tmp_path):
     (tmp_path / "2.PNG").write_text("mine")
     with pytest.raises(InputError, match=r"2\.PNG exists"):
-        enhance_file(stills, tmp_path, "gamma")
+        Enhancement(stills, tmp_path, "gamma").run()
     assert not (tmp_path / "1.png").exists()
-    enhance_file(stills, tmp_path, "gamma", force=True)
+    Enhancement(stills, tmp_path, "gamma", force=True).run()
     assert read(tmp_path / "2.PNG").shape == NIGHT.shape
 
 
 def test_the_input_is_never_replaced(stills, video):
     for source in (stills, stills / "1.png", video):
         with pytest.raises(InputError, match="is the input"):
-            enhance_file(source, source, "gamma", force=True)
+            Enhancement(source, source, "gamma", force=True).run()
 
 
 def test_a_failed_video_leaves_the_older_output(stills, tmp_path):
     (stills / "3.png").write_text("damaged")
     (tmp_path / "out.mp4").write_text("older")
     with pytest.raises(MediaError, match="frame 2"):
-        enhance_file(stills, tmp_path / "out.mp4", "gamma", force=True)
+        Enhancement(stills, tmp_path / "out.mp4", "gamma", force=True).run()
     assert (tmp_path / "out.mp4").read_text() == "older"
 
 
@@ -128,4 +128,4 @@ def test_a_failed_video_leaves_the_older_output(stills, tmp_path):
 )
 def test_a_mistake_is_explained(stills, video, tmp_path, source, output, message):
     with pytest.raises(InputError, match=message):
-        enhance_file(tmp_path / source, tmp_path / output, "gamma")
+        Enhancement(tmp_path / source, tmp_path / output, "gamma").run()

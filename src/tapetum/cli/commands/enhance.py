@@ -29,6 +29,6 @@ def enhance(
 
     job = Enhancement(source, output, enhancer, side_by_side=side_by_side, rate=fps, force=force)
     with announcing_compilation():
-        for _ in with_progress(job.run(), "Enhancing", job.total):
+        for _ in with_progress(job.steps(), "Enhancing", job.total):
             pass
     say(f"Wrote {output}")
