@@ -164,12 +164,16 @@ def test_tiger1_is_tracked_from_frame_six_as_published(home):
 
 
 def test_an_enhancer_goes_in_front_of_a_users_tracker(home):
-    write_text(home / "finder.py", FINDER.replace("> 160", "> 60"))
-    truth = path_of(4)
-    write_video(home / "dim/a.mp4", truth, background=30)
-    _, ranking = run(home, "finder:Finder", "finder:Finder+gamma", dataset="dim")
-    ((plain, enhanced),) = ranking.enhancer_pairs()
-    assert enhanced.overall.auc < plain.overall.auc  # the brightened ground now passes its threshold
+    light_meter = (
+        "class Meter(Finder):\n    def update(self, frame):\n        return frame[18, 18, 1], 0, 9, 9\n"
+    )
+    write_text(home / "finder.py", FINDER + light_meter)
+    write_video(home / "dim/a.mp4", np.full((2, 4), np.nan), background=15)
+    write_boxes(home / "dim/a.txt", path_of(2))
+    _, ranking = run(home, "finder:Meter", "finder:Meter+gamma", dataset="dim")
+    plain, enhanced = (read_boxes(standing.files[0])[1, 0] for standing in ranking.enhancer_pairs()[0])
+    assert plain == pytest.approx(15, abs=3)
+    assert enhanced > 25
 
 
 @pytest.mark.parametrize(
