@@ -34,7 +34,7 @@ class _Axis:
         self.inverse = (self._waves(places) * weights).astype(np.float32)
 
     def _waves(self, places: ArrayLike) -> NDArray[np.float64]:
-        angles = np.outer(self.frequencies, places)
+        angles = np.outer(self.frequencies, np.asarray(places, np.float64))
         return np.concatenate([np.cos(angles), np.sin(angles)])
 
 
@@ -62,13 +62,16 @@ class CorrelationFilter:
         self._trained = False
 
     def transform(self, features: Floats) -> Spectrum:
-        return (self._y.forward @ (self._x.forward @ features).swapaxes(0, 1)).reshape(self._spectrum_shape)
+        along_rows = self._x.forward @ features
+        spectrum: Spectrum = self._y.forward @ along_rows.swapaxes(0, 1)
+        return spectrum.reshape(self._spectrum_shape)
 
     def respond(self, spectrum: Spectrum) -> Floats:
         """Scores (y places, x places) that peak on the target: at about 1 if it looks as it was learnt."""
         waves = np.zeros((len(self._y.inverse), len(self._x.inverse)), np.float32)
         _correlate(self._numerator, self._denominator, self._regulariser, spectrum, waves)
-        return self._y.inverse.T @ waves @ self._x.inverse
+        scores: Floats = self._y.inverse.T @ waves @ self._x.inverse
+        return scores
 
     def learn(self, spectrum: Spectrum, rate: float, offset: tuple[float, float]) -> None:
         """Blend in a sample whose target lies `offset` cells across and down from the middle.

@@ -48,7 +48,8 @@ def _fitted(picture: Bgr) -> Bgr:
 
 def _heat_map(scores: Frame) -> Bgr:
     """From black at 0 to pale yellow at 1, on one scale for all maps and frames so that they compare."""
-    return cv2.applyColorMap((np.clip(scores, 0, 1) * 255).astype(np.uint8), cv2.COLORMAP_INFERNO)
+    levels: Frame = (np.clip(scores, 0, 1) * 255).astype(np.uint8)
+    return cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO)
 
 
 def flow_in_colour(flow: Flow) -> Bgr:
