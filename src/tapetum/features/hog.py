@@ -26,23 +26,29 @@ def hog(patches: Bgr) -> NDArray[np.float32]:
     count, height, width, _ = patches.shape
     if height % CELL or width % CELL:
         raise ValueError(f"a patch is a whole number of {CELL}-pixel cells, not {width}x{height}")
-    pixels = np.ascontiguousarray(patches).reshape(-1)
-    magnitude, direction = np.empty(len(pixels) // 3, np.float32), np.empty(len(pixels) // 3, np.uint8)
-    _gradients(pixels, width, magnitude, direction)
-    rows, columns = height // CELL, width // CELL
-    votes = np.zeros((count, rows + 2, columns + 2, _DIRECTIONS), np.float32)
-    _vote(magnitude.reshape(count, height, width), direction.reshape(count, height, width), votes)
-    features = np.empty((count, rows, columns, CHANNELS), np.float32)
-    _normalise(votes, np.empty((rows + 2, columns + 2), np.float32), features)
-    _mean_grey(pixels.reshape(count, height, width * 3), features)
+    features = np.empty((count, height // CELL, width // CELL, CHANNELS), np.float32)
+    _hog(np.ascontiguousarray(patches), features)
     return features
+
+
+@kernel
+def _hog(patches: Bgr, features: NDArray[np.float32]) -> None:
+    count, height, width, _ = patches.shape
+    magnitude, direction = np.empty((height, width), np.float32), np.empty((height, width), np.uint8)
+    votes = np.empty((height // CELL + 2, width // CELL + 2, _DIRECTIONS), np.float32)
+    energy = np.empty(votes.shape[:2], np.float32)
+    for n in range(count):
+        _gradients(patches[n].reshape(-1), width, magnitude.reshape(-1), direction.reshape(-1))
+        _vote(magnitude, direction, votes)
+        _normalise(votes, energy, features[n])
+        _mean_grey(patches[n].reshape(height, 3 * width), features[n])
 
 
 @kernel
 def _gradients(pixels: Bgr, width: int, magnitude: NDArray[np.float32], direction: NDArray[np.uint8]) -> None:
     """The strongest colour's gradient: pixels (3n,) to magnitude and direction (n,).
 
-    All patches pass as one long row, which vectorises. Their border pixels come out wrong and never vote.
+    The patch passes as one long row, which vectorises. Its border pixels come out wrong and never vote.
     """
     stride = 3 * width
     above, below = pixels[: -2 * stride], pixels[2 * stride :]
@@ -66,75 +72,73 @@ def _gradients(pixels: Bgr, width: int, magnitude: NDArray[np.float32], directio
 
 @kernel
 def _vote(magnitude: NDArray[np.float32], direction: NDArray[np.uint8], votes: NDArray[np.float32]) -> None:
-    """Share each pixel of (n, h, w) among its four nearest cells of (n, rows + 2, columns + 2, 18)."""
-    count, height, width = magnitude.shape
-    for n in range(count):
-        for y in range(1, height - 1):
-            row = (y + CELL // 2) // CELL
-            lower = np.float32(((y + CELL // 2) % CELL + 0.5) / CELL)
-            upper_row, lower_row = votes[n, row].reshape(-1), votes[n, row + 1].reshape(-1)
-            for column in range(width // CELL + 1):
-                for offset in range(CELL):
-                    x = column * CELL + offset - CELL // 2
-                    if 0 < x < width - 1:
-                        # Unsigned indices spare Numba's test for negative ones.
-                        at = np.uint64(column * _DIRECTIONS + direction[n, y, np.uint64(x)])
-                        beside = at + np.uint64(_DIRECTIONS)
-                        right = magnitude[n, y, np.uint64(x)] * np.float32((offset + 0.5) / CELL)
-                        left = magnitude[n, y, np.uint64(x)] - right
-                        upper_row[at] += left - left * lower
-                        upper_row[beside] += right - right * lower
-                        lower_row[at] += left * lower
-                        lower_row[beside] += right * lower
+    """Share each pixel of (h, w) among its four nearest cells of (rows + 2, columns + 2, 18)."""
+    height, width = magnitude.shape
+    votes[:] = 0
+    for y in range(1, height - 1):
+        row = (y + CELL // 2) // CELL
+        lower = np.float32(((y + CELL // 2) % CELL + 0.5) / CELL)
+        upper_row, lower_row = votes[row].reshape(-1), votes[row + 1].reshape(-1)
+        for column in range(width // CELL + 1):
+            for offset in range(CELL):
+                x = column * CELL + offset - CELL // 2
+                if 0 < x < width - 1:
+                    # Unsigned indices spare Numba's test for negative ones.
+                    at = np.uint64(column * _DIRECTIONS + direction[y, np.uint64(x)])
+                    beside = at + np.uint64(_DIRECTIONS)
+                    right = magnitude[y, np.uint64(x)] * np.float32((offset + 0.5) / CELL)
+                    left = magnitude[y, np.uint64(x)] - right
+                    upper_row[at] += left - left * lower
+                    upper_row[beside] += right - right * lower
+                    lower_row[at] += left * lower
+                    lower_row[beside] += right * lower
 
 
 @kernel
 def _normalise(votes: NDArray[np.float32], energy: NDArray[np.float32], out: NDArray[np.float32]) -> None:
-    """Divide each cell's votes by the energy of its four 2x2 blocks, into out (n, rows, columns, 32)."""
-    count, rows, columns, _ = out.shape
+    """Divide each cell's votes by the energy of its four 2x2 blocks, into out (rows, columns, 32)."""
+    rows, columns, _ = out.shape
     one, half = np.float32(1), np.float32(0.5)
-    for n in range(count):
-        for y in range(rows + 2):
-            for x in range(columns + 2):
-                cell = votes[n, min(max(y, 1), rows), min(max(x, 1), columns)]
-                total = _EPSILON
-                for i in range(9):
-                    total += (cell[i] + cell[i + 9]) * (cell[i] + cell[i + 9])
-                energy[y, x] = total
-        for y in range(rows + 1):
-            for x in range(columns + 1):
-                block = energy[y, x] + energy[y, x + 1] + energy[y + 1, x] + energy[y + 1, x + 1]
-                energy[y, x] = one / np.sqrt(block)
-        for y in range(rows):
-            for x in range(columns):
-                cell, feature = votes[n, y + 1, x + 1], out[n, y, x]
-                a, b, c, d = energy[y, x], energy[y, x + 1], energy[y + 1, x], energy[y + 1, x + 1]
-                for i in range(_DIRECTIONS):
-                    feature[i] = cell[i]
-                for i in range(9):
-                    feature[_DIRECTIONS + i] = cell[i] + cell[i + 9]
-                for i in range(27, CHANNELS):
-                    feature[i] = 0
-                sum_a = sum_b = sum_c = sum_d = np.float32(0)
-                for i in range(len(feature)):
-                    by_a, by_b = min(feature[i] * a, _CLIP), min(feature[i] * b, _CLIP)
-                    by_c, by_d = min(feature[i] * c, _CLIP), min(feature[i] * d, _CLIP)
-                    feature[i] = half * (by_a + by_b + by_c + by_d)
-                    weight = _ENERGY_WEIGHT if i < _DIRECTIONS else np.float32(0)
-                    sum_a, sum_b = sum_a + weight * by_a, sum_b + weight * by_b
-                    sum_c, sum_d = sum_c + weight * by_c, sum_d + weight * by_d
-                feature[27], feature[28], feature[29], feature[30] = sum_a, sum_b, sum_c, sum_d
+    for y in range(rows + 2):
+        for x in range(columns + 2):
+            cell = votes[min(max(y, 1), rows), min(max(x, 1), columns)]
+            total = _EPSILON
+            for i in range(9):
+                total += (cell[i] + cell[i + 9]) * (cell[i] + cell[i + 9])
+            energy[y, x] = total
+    for y in range(rows + 1):
+        for x in range(columns + 1):
+            block = energy[y, x] + energy[y, x + 1] + energy[y + 1, x] + energy[y + 1, x + 1]
+            energy[y, x] = one / np.sqrt(block)
+    for y in range(rows):
+        for x in range(columns):
+            cell, feature = votes[y + 1, x + 1], out[y, x]
+            a, b, c, d = energy[y, x], energy[y, x + 1], energy[y + 1, x], energy[y + 1, x + 1]
+            for i in range(_DIRECTIONS):
+                feature[i] = cell[i]
+            for i in range(9):
+                feature[_DIRECTIONS + i] = cell[i] + cell[i + 9]
+            for i in range(27, CHANNELS):
+                feature[i] = 0
+            sum_a = sum_b = sum_c = sum_d = np.float32(0)
+            for i in range(len(feature)):
+                by_a, by_b = min(feature[i] * a, _CLIP), min(feature[i] * b, _CLIP)
+                by_c, by_d = min(feature[i] * c, _CLIP), min(feature[i] * d, _CLIP)
+                feature[i] = half * (by_a + by_b + by_c + by_d)
+                weight = _ENERGY_WEIGHT if i < _DIRECTIONS else np.float32(0)
+                sum_a, sum_b = sum_a + weight * by_a, sum_b + weight * by_b
+                sum_c, sum_d = sum_c + weight * by_c, sum_d + weight * by_d
+            feature[27], feature[28], feature[29], feature[30] = sum_a, sum_b, sum_c, sum_d
 
 
 @kernel
 def _mean_grey(pixels: Bgr, out: NDArray[np.float32]) -> None:
-    """Each cell's mean of pixels (n, height, 3 * width), from -0.5 to 0.5, into the last channel."""
-    count, rows, columns, _ = out.shape
-    for n in range(count):
-        for y in range(rows):
-            for x in range(columns):
-                total = 0
-                for down in range(CELL):
-                    for across in range(3 * CELL):
-                        total += pixels[n, np.uint64(y * CELL + down), np.uint64(x * 3 * CELL + across)]
-                out[n, y, x, CHANNELS - 1] = total / (255 * 3 * CELL * CELL) - 0.5
+    """Each cell's mean of pixels (height, 3 * width), from -0.5 to 0.5, into the last channel."""
+    rows, columns, _ = out.shape
+    for y in range(rows):
+        for x in range(columns):
+            total = 0
+            for down in range(CELL):
+                for across in range(3 * CELL):
+                    total += pixels[np.uint64(y * CELL + down), np.uint64(x * 3 * CELL + across)]
+            out[y, x, CHANNELS - 1] = total / (255 * 3 * CELL * CELL) - 0.5

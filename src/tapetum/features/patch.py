@@ -65,4 +65,4 @@ class View:
         if patch.dtype == np.uint16:
             gain, offset = self.levels
             patch = cv2.addWeighted(patch, gain, patch, 0, offset, dtype=cv2.CV_8U)
-        return to_bgr8(patch)
+        return patch if patch.shape[2:] == (3,) else to_bgr8(patch)

@@ -39,6 +39,7 @@ class _Look(NamedTuple):
     patch: Bgr
     spectrum: Spectrum
     score: Map
+    best: float
 
 
 class _Reading(NamedTuple):
@@ -117,10 +118,10 @@ class SdmTracker(Tracker):
         """Look where the target was and, if the match there is weak, where the flow has carried it."""
         enhance = self._enhancer.wanted(view.image)
         here = self._look(view, self._window, enhance)
-        if steered is None or here.score.max() > _WEAK * self._usual_strength:
+        if steered is None or here.best > _WEAK * self._usual_strength:
             return here
         there = self._look(view, steered, enhance)
-        return there if there.score.max() > _CLEARLY_BETTER * here.score.max() else here
+        return there if there.best > _CLEARLY_BETTER * here.best else here
 
     def _look(self, view: View, window: Window, enhance: bool) -> _Look:
         patch = window.sample(view)
@@ -128,7 +129,8 @@ class SdmTracker(Tracker):
             patch = self._enhancer.enhance(patch)
             view = View(patch, window.region)
         spectrum = self._gradient.describe(patch)
-        return _Look(window, view, patch, spectrum, self._gradient.score(spectrum))
+        score = self._gradient.score(spectrum)
+        return _Look(window, view, patch, spectrum, score, score.item(score.argmax()))
 
     def _read(self, look: _Look) -> None:
         rest = 1 - sum(weight for weight, _ in self._histograms)
@@ -144,13 +146,11 @@ class SdmTracker(Tracker):
 
     def _strength(self, place: int) -> float:
         # A blank patch matches nothing, though its mean grey would still score.
-        if cv2.meanStdDev(self._patch)[1].max() < _BLANK:
+        if max(cv2.meanStdDev(self._patch)[1].ravel().tolist()) < _BLANK:
             return 0.0
         gradient, colour = self._readings[0].score, self._readings[1].score
-        return max(
-            float(gradient.flat[place] + _COLOUR_IN_STRENGTH * (colour.flat[place] - cv2.mean(colour)[0])),
-            0.0,
-        )
+        colour_lead = colour.item(place) - cv2.mean(colour)[0]
+        return max(gradient.item(place) + _COLOUR_IN_STRENGTH * colour_lead, 0.0)
 
     def _learn(self, across: float, down: float) -> None:
         for reading in self._readings:
