@@ -73,6 +73,11 @@ class Levels:
         return float(gain), float(-low * gain)
 
 
+def narrowed(frame: Frame, gain: float, offset: float) -> Frame:
+    """A 16-bit frame in 8 bits, by what `Levels.measure` gave."""
+    return cv2.addWeighted(frame, gain, frame, 0, offset, dtype=cv2.CV_8U)
+
+
 def to_bgr8(frame: Frame, levels: Levels | None = None) -> Bgr:
     """A contiguous 8-bit BGR frame, which is `frame` itself if it is one already.
 
@@ -80,8 +85,7 @@ def to_bgr8(frame: Frame, levels: Levels | None = None) -> Bgr:
     """
     frame_size(frame)
     if frame.dtype == np.uint16:
-        gain, offset = (levels or Levels()).measure(frame)
-        frame = cv2.addWeighted(frame, gain, frame, 0, offset, dtype=cv2.CV_8U)
+        frame = narrowed(frame, *(levels or Levels()).measure(frame))
     if frame.ndim == 3 and frame.shape[2] == 3:
         return np.ascontiguousarray(frame)
     return cv2.cvtColor(frame, cv2.COLOR_BGRA2BGR if frame.shape[2:] == (4,) else cv2.COLOR_GRAY2BGR)

@@ -10,8 +10,16 @@ from tapetum.cli.commands import degrade, demo, enhance, eval, frame, sweep, tra
 from tapetum.errors import TapetumError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, frame, track, enhance, eval, sweep, degrade, train):
-    command.register(app)
+app.command()(demo.demo)
+app.command()(frame.frame)
+app.command()(track.track)
+app.command()(enhance.enhance)
+app.command("eval")(eval.evaluate)
+app.command()(sweep.sweep)
+app.command()(degrade.degrade)
+_train = typer.Typer(help="Train a network on your own data.", no_args_is_help=True)
+_train.command()(train.sct)
+app.add_typer(_train, name="train")
 
 
 def _print_version(asked: bool) -> None:

@@ -52,6 +52,10 @@ class Standing:
         known = [time for time in self.times if time is not None]
         return fmean(known) if len(known) == len(self.times) else None
 
+    @property
+    def fps(self) -> float | None:
+        return 1000 / milliseconds if (milliseconds := self.milliseconds) else None
+
     def gain_over(self, other: Standing, metric: str = "auc") -> Gain:
         ours, theirs = ([getattr(score, metric) for score in each.scores] for each in (self, other))
         return paired_gain(ours, theirs)
@@ -120,10 +124,9 @@ class Ranking:
 
 
 def _figures(standing: Standing, baseline: Standing) -> dict[str, Any]:
-    milliseconds = standing.milliseconds
     return {metric: getattr(standing.overall, metric) for metric in METRICS} | {
-        "ms": milliseconds,
-        "fps": 1000 / milliseconds if milliseconds else None,
+        "ms": standing.milliseconds,
+        "fps": standing.fps,
         "sequences": len(standing.scores),
         "baseline": baseline.name,
         "auc_gain": standing.gain_over(baseline)._asdict(),

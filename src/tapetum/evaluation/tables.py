@@ -86,17 +86,13 @@ def _highest(cells: dict[tuple[int, int], Cell]) -> set[tuple[int, int]]:
     return {place for place, number in numbers.items() if number == top and len(numbers) > 1}
 
 
-def _speed(standing: Standing) -> float | None:
-    return 1000 / standing.milliseconds if standing.milliseconds else None
-
-
 def overall_table(ranking: Ranking, baseline: Standing) -> Table:
     headings = ["tracker", *METRICS.values(), "fps", f"AUC gain on {baseline.name}"]
     rows: list[list[Cell]] = [
         [
             standing.name,
             *(getattr(standing.overall, metric) for metric in METRICS),
-            _speed(standing),
+            standing.fps,
             None if standing is baseline else standing.gain_over(baseline),
         ]
         for standing in ranking.standings
@@ -135,7 +131,7 @@ def sequence_table(ranking: Ranking, metric: str) -> Table:
     """`metric` is one of `METRICS`, or "fps"."""
 
     def figure(standing: Standing) -> Cell:
-        return _speed(standing) if metric == "fps" else float(getattr(standing.overall, metric))
+        return standing.fps if metric == "fps" else float(getattr(standing.overall, metric))
 
     rows: list[list[Cell]] = [
         [

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tapetum.box import Box
-from tapetum.frame import Bgr, Frame, to_bgr8
+from tapetum.frame import Bgr, Frame, narrowed, to_bgr8
 
 Size = tuple[int, int]
 """Width and height."""
@@ -31,7 +31,7 @@ def resample(image: Frame, region: Box, size: Size, interpolation: int = cv2.INT
 
 
 def _span(start: float, length: float, limit: int) -> slice:
-    reach = 2  # of a cubic kernel
+    reach = 2  # pixels beyond the region that interpolation may read
     first = min(max(math.floor(start) - reach, 0), limit - 1)
     return slice(first, max(math.ceil(start + length) + reach, first + 1))
 
@@ -63,6 +63,5 @@ class View:
         x, y = (region.x - self.covers.x) * across, (region.y - self.covers.y) * down
         patch = resample(self.image, Box(x, y, region.w * across, region.h * down), size, interpolation)
         if patch.dtype == np.uint16:
-            gain, offset = self.levels
-            patch = cv2.addWeighted(patch, gain, patch, 0, offset, dtype=cv2.CV_8U)
+            patch = narrowed(patch, *self.levels)
         return patch if patch.shape[2:] == (3,) else to_bgr8(patch)

@@ -40,7 +40,7 @@ class Tracker(ABC):
         return {}
 
     def maps(self) -> dict[str, Frame]:
-        """What the last `update` saw, by title: BGR pictures, score maps (h, w) and flow fields (h, w, 2)."""
+        """What the last `update` saw, by title: pictures, scores (h, w), flow (h, w, 2) and histograms."""
         return {}
 
     @abstractmethod

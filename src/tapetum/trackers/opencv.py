@@ -9,7 +9,7 @@ import cv2
 
 from tapetum.box import Box
 from tapetum.enhancers import Enhancer
-from tapetum.enhancers.wrapper import EnhancedTracker
+from tapetum.enhancers.wrapper import EnhancedTracker, box_in
 from tapetum.errors import InputError, MissingDependencyError
 from tapetum.frame import Frame, Levels, frame_size, to_bgr8
 from tapetum.result import Result
@@ -107,5 +107,4 @@ class OpenCvTracker(Tracker):
         except cv2.error:  # how several of them say that the box has left the frame
             return Result(None, 0.0)
         score = self._inner.getTrackingScore() if self._models else float(found)
-        tracking = found and box[2] > 0 and box[3] > 0
-        return Result(Box(*map(float, box)) if tracking else None, min(max(0.0, score), 1.0))
+        return Result(box_in((found, box)), min(max(0.0, score), 1.0))

@@ -5,7 +5,7 @@ from tapetum.result import TrackPoint
 HEADER = "frame,time,id,x,y,w,h,confidence,state"
 
 
-def row(point: TrackPoint, target: int = 1) -> str:
-    """A lost row has an empty box."""
+def row(point: TrackPoint) -> str:
+    """The only target has id 1. A lost row has an empty box."""
     box = ",".join(f"{value:.2f}" for value in point.box) if point.box else ",,,"
-    return f"{point.frame},{point.time:.6f},{target},{box},{point.confidence:.3f},{point.state}"
+    return f"{point.frame},{point.time:.6f},1,{box},{point.confidence:.3f},{point.state}"

@@ -43,7 +43,3 @@ def degrade(
     say(f"wrote {written} of {len(videos)} sequences, with their boxes: {output}")
     if written < len(videos):
         raise typer.Exit(1)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(degrade)

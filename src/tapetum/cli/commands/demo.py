@@ -73,7 +73,3 @@ def demo(
 def _free_name() -> Path:
     names = (Path(f"tapetum-demo{f'-{number}' if number > 1 else ''}.mp4") for number in count(1))
     return next(name for name in names if not name.exists())
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(demo)

@@ -3,15 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from tapetum.cli.console import announcing_compilation, say, with_progress
 from tapetum.cli.options import Force, Fps
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(enhance)
 
 
 def enhance(

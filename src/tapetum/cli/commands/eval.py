@@ -144,7 +144,3 @@ def print_table(table: Table) -> None:
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *cells in lines:
         print("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip())
-
-
-def register(app: typer.Typer) -> None:
-    app.command("eval")(evaluate)

@@ -30,7 +30,3 @@ def frame(
         chosen = next(frames)
     write_image(output, with_rulers(chosen.image))
     say("frame {} ({:.3f} s, {}x{}) is in {}".format(chosen.index, chosen.time, *video.size, output))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(frame)

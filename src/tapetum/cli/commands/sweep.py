@@ -65,7 +65,3 @@ def sweep(
             figure = plots.sweeps(swept, f"{base.name} on {data.name}, {len(data.sequences)} seq.")
             draft.write_bytes(style.figure_bytes(figure, plot.suffix[1:].lower()))
         say(f"the plot is {plot}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(sweep)

@@ -76,7 +76,3 @@ def track(
     say(f"{'interrupted after' if stop.is_set() else 'tracked'} {summary}")
     if stop.is_set():
         raise typer.Exit(_INTERRUPTED)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(track)

@@ -16,14 +16,8 @@ _RECIPE, _TABLE, _BEYOND = "Recipe", "The switches of table I", "Beyond the pape
 _STEPS_AVERAGED = 20
 
 
-def register(app: typer.Typer) -> None:
-    train = typer.Typer(help="Train a network on your own data.", no_args_is_help=True)
-    train.command()(sct)
-    app.add_typer(train, name="train")
-
-
-def _option(panel: str, text: str, *names: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = Option(*names, help=text, rich_help_panel=panel)
+def _option(panel: str, text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = Option(help=text, rich_help_panel=panel)
     return option
 
 

@@ -68,7 +68,7 @@ def accuracy_against_speed(standings: list[Standing], pens: dict[str, Pen]) -> F
     figure = Figure((8, 4.2))
     axes = figure.subplots()
     for standing in standings:
-        point = 1000 / (standing.milliseconds or np.nan), standing.overall.auc
+        point = standing.fps or np.nan, standing.overall.auc
         label = f"[{point[0]:.0f} fps] {standing.name}"
         axes.plot(*point, "o", markersize=8, label=label, **pens[standing.name])
     axes.set(title="Accuracy against speed", xlabel="frames a second", ylabel="AUC, %", xscale="log")
