@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from tapetum.jit.cache import cache_for
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Every fast-math freedom except assuming that NaN and infinity never occur.
@@ -15,7 +17,8 @@ _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other threads (the decoder) run meanwhile."""
-    compiled = numba.njit(function, cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    compiled = numba.njit(function, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    compiled._cache = cache_for(function)  # in place of cache=True
     return cast(Function, compiled)
 
 
