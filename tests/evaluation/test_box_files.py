@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tapetum.errors import InputError
-from tapetum.tracks import box_files
+from tapetum.tracks import limits
 from tapetum.tracks.box_files import format_boxes, read_boxes, row_count_error
 
 CLEAN = "10,20.5,30,40\nNaN,NaN,NaN,NaN\n-2,0,5.25,6\n"
@@ -97,7 +97,7 @@ def test_utf16_is_named_as_the_cause(read):
 
 
 def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(box_files, "MAX_ROWS", 1000)
+    monkeypatch.setattr(limits, "MAX_ROWS", 1000)
     assert len(read("1,2,3,4\n" * 1000)) == 1000
     with pytest.raises(InputError, match="over 1,000 rows"):
         read("1,2,3,4\n" * 1200)

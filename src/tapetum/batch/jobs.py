@@ -50,7 +50,7 @@ def read_jobs(
     jobs, faults, taken = [], [], set()
     for place, row in enumerate(read_table(path, ["source"], _OPTIONAL)):
         # A misspelt `start` would put every box in the wrong frame.
-        if not place and (unknown := [name for name in row.cells if name not in ("", "source", *_OPTIONAL)]):
+        if not place and (unknown := [name for name in row.header.columns if name not in ("", "source", *_OPTIONAL)]):
             notify(f"{path}: passing over the column{'s' * (len(unknown) > 1)} {', '.join(unknown)}")
         try:
             job = _job_in(row, settings)
@@ -97,7 +97,7 @@ def _job_in(row: Row, settings: Settings) -> Job:
 
 
 def _path_in(row: Row, column: str) -> Path:
-    return row.path.parent / row.text(column).replace("\\", "/")  # the table may come from Windows
+    return row.header.path.parent / row.text(column).replace("\\", "/")  # the table may come from Windows
 
 
 def _position_in(row: Row, column: str) -> str | None:

@@ -11,16 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tapetum.errors import InputError
+from tapetum.tracks.limits import refuse_too_many_rows
 
 Boxes = NDArray[np.float64]
 """Shape (frames, 4). A frame without a box is a row of NaN."""
 
-MAX_ROWS = 10_000_000
+BOX_LINE = "%.3f,%.3f,%.3f,%.3f\n"
+NO_BOX_LINE = "NaN,NaN,NaN,NaN\n"
 
 _CHUNK = 1 << 20
 _LARGEST = 1e15
 """Pixels. Beyond it a value is no coordinate, and areas could overflow."""
-_NUMBER = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
+_NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
 _MEANINGS = {"x": "x", "left": "x", "xmin": "x", "x1": "x", "y": "y", "top": "y", "ymin": "y", "y1": "y"}
 _MEANINGS |= {"w": "w", "width": "w", "h": "h", "height": "h"}
 _NOT_A_SIZE = re.compile(r"(?:[xy](?:2|max|br|c)|c[xy]|right|bottom)\b|.*cent(?:er|re)")
@@ -41,16 +43,19 @@ def read_boxes(path: Path) -> Boxes:
             return np.empty((0, 4))
         columns = _named_columns(header, f"{path}, above line {number}")
         boxes = None if columns else _read_regular(first, lines)
-    if boxes is None:
-        boxes = _read_irregular(path, columns)
-    if not boxes.min() > 0:
+    return blank_empty(_read_irregular(path, columns) if boxes is None else boxes)
+
+
+def blank_empty(boxes: Boxes) -> Boxes:
+    """Fill with NaN, in place, each row that holds a NaN or has no area."""
+    if not (boxes > 0).all():
         x, y, w, h = boxes.T
-        boxes[~(np.minimum(w, h) > 0) | np.isnan(x + y)] = np.nan
+        boxes[~((w > 0) & (h > 0)) | np.isnan(x) | np.isnan(y)] = np.nan
     return boxes
 
 
 def format_boxes(boxes: Boxes) -> str:
-    return (("%.3f,%.3f,%.3f,%.3f\n" * len(boxes)) % tuple(boxes.ravel().tolist())).replace("nan", "NaN")
+    return ((BOX_LINE * len(boxes)) % tuple(boxes.ravel().tolist())).replace("nan", "NaN")
 
 
 def row_count_error(path: Path, expected: int, reason: str) -> InputError:
@@ -70,15 +75,6 @@ def _lines(file: TextIO) -> Iterator[str]:
     """Split a megabyte at a time, which is faster than a file's own iteration."""
     chunks = iter(lambda: file.read(_CHUNK) + file.readline(), "")
     return chain.from_iterable(chunk.removesuffix("\n").split("\n") for chunk in chunks)
-
-
-def refuse_too_many_rows(path: Path) -> None:
-    if path.stat().st_size > MAX_ROWS:
-        with _open(path) as file:
-            lines = 0
-            while chunk := file.read(_CHUNK):
-                if (lines := lines + chunk.count("\n")) > MAX_ROWS + 100:  # room for a header
-                    raise InputError(f"{path} has over {MAX_ROWS:,} rows, the most that such a file may have")
 
 
 def _fields(line: str) -> list[str]:
@@ -126,7 +122,7 @@ def _read_regular(first: str, rest: Iterator[str]) -> Boxes | None:
         table = np.loadtxt(chain([first], rest), delimiter=delimiter, comments=None, ndmin=2)
     except ValueError:
         return None
-    if table.shape[1] not in (4, 8) or (np.abs(table) > _LARGEST).any():
+    if table.shape[1] not in (4, 8) or (table > _LARGEST).any() or (table < -_LARGEST).any():
         return None
     return table if table.shape[1] == 4 else _polygons_to_boxes(table)
 
@@ -172,13 +168,13 @@ def _named_columns(header: str, place: str) -> _Columns | None:
     """Where the header says the box is, if that is not simply the whole row."""
     if not header:
         return None
-    names = [re.sub(r"[_\W]", "", name) for name in _fields(re.sub(r"\(.*?\)|#", "", header.lower()))]
+    names = [re.sub(r"[_\W]", "", name) for name in _fields(re.sub(r"\([^()]*\)|#", "", header.lower()))]
     meanings = [_MEANINGS.get(name) for name in names]
     if set("xywh") <= set(meanings):
         return None if meanings == list("xywh") else _Columns([*map(meanings.index, "xywh")], len(names))
     if len(names) >= 4 and "y4" not in names and sum(bool(_NOT_A_SIZE.match(name)) for name in names) >= 2:
         raise InputError(
-            f"{place}: the header {header.strip()!r} names corners or centres; convert to x,y,w,h"
+            f"{place}: the header {header.strip()[:80]!r} names corners or centres; convert to x,y,w,h"
         )
     return None
 
@@ -188,6 +184,6 @@ def _polygons_to_boxes(polygons: NDArray[np.float64]) -> Boxes:
     x, y = polygons[:, 0::2], polygons[:, 1::2]
     area = np.abs((x[:, 0] - x[:, 2]) * (y[:, 1] - y[:, 3]) - (x[:, 1] - x[:, 3]) * (y[:, 0] - y[:, 2])) / 2
     size = np.column_stack([np.ptp(x, axis=1), np.ptp(y, axis=1)])
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         size *= np.sqrt(area / size.prod(axis=1))[:, None]
     return np.column_stack([np.column_stack([x.mean(axis=1), y.mean(axis=1)]) - size / 2, size])

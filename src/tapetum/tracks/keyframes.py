@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tapetum.box import Box
 from tapetum.files import write_text
-from tapetum.tracks.table import as_text, format_row, read_table
+from tapetum.tracks.cells import format_row, to_cell
+from tapetum.tracks.table import read_table
 from tapetum.tracks.targets import Labels, box_in, checked_label, target_in
 
 
@@ -31,7 +32,7 @@ def read_keyframes(path: str | Path) -> tuple[list[Keyframe], dict[int, str]]:
 def write_keyframes(path: str | Path, keyframes: Iterable[Keyframe], labels: Labels | None = None) -> None:
     """Replace the file in one step. Boxes keep every digit, so that the file repeats a run exactly."""
     rows = [
-        (frame, target, *(box or [""] * 4), as_text(checked_label((labels or {}).get(target, ""))))
+        (frame, target, *(box or [""] * 4), to_cell(checked_label((labels or {}).get(target, ""))))
         for frame, target, box in sorted(keyframes, key=lambda key: (key.frame, key.id))
     ]
     write_text(Path(path), map(format_row, [("frame", "id", *"xywh", "label"), *rows]))

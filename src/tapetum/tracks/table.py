@@ -1,140 +1,142 @@
 """Tables with named columns, as people and spreadsheets save them."""
 
 import csv
-import io
+import math
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from tapetum.errors import InputError
-from tapetum.tracks.box_files import refuse_too_many_rows
+from tapetum.tracks.cells import from_cell
+from tapetum.tracks.limits import refuse_too_many_rows
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 100
 _SYNONYMS = {"video": "source", "file": "source", "path": "source"}
 _SYNONYMS |= {"left": "x", "top": "y", "width": "w", "height": "h", "trackid": "id", "targetid": "id"}
-_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?", re.I | re.A)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\s\u2019])\d{3}(?:\1\d{3})*(?!\1)([.,]\d*)?")
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum) ?:?", re.IGNORECASE)
 _LARGEST = 1e12
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_NOT_TEXT = re.compile(
-    rf"'*(?:[=+\-@]|[\W\d]*\d[\W\de]*(?:[ap]m)?$|(?:true|false)$|[\W\d]*(?:{_MONTHS})[a-z]{{0,6}}[\W\d]*\d$)",
-    re.I,
-)
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """Cells by their column's name. A column that the file lacks reads as empty."""
-
+@dataclass(frozen=True)
+class Header:
     path: Path
     line: int
-    cells: dict[str, str]
     separator: str
+    columns: list[str]
+
+
+@dataclass(slots=True)
+class Row:
+    """Cells by their column's name. One that the row lacks reads as empty."""
+
+    header: Header
+    line: int
+    cells: dict[str, str]
 
     def error(self, problem: object) -> InputError:
-        return InputError(f"{self.path}, line {self.line}: {problem}")
+        return InputError(f"{self.header.path}, line {self.line}: {problem}")
+
+    def looks_like_totals(self) -> bool:
+        """Whether it begins as a spreadsheet's row of sums does."""
+        return bool(_TOTAL.fullmatch(next(filter(None, self.cells.values()), "")))
 
     def text(self, column: str) -> str:
-        """The cell without the apostrophe that `as_text` may have put before it."""
-        cell = self.cells.get(column, "")
-        return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell) else cell
-
-    def number(self, column: str, *, whole: bool = False) -> float:
-        cell = self.cells.get(column, "")
-        is_plain = cell.isdigit() or (self.separator == "," and not whole and _NUMBER.fullmatch(cell))
-        digits = cell if is_plain else self._plain(column, whole)
-        share = digits.endswith("%") and column == "confidence"
-        digits = digits[:-1].rstrip() if share else digits
-        if not _NUMBER.fullmatch(digits) or abs(float(digits)) > _LARGEST:
-            raise self.error(f"{column} must be a number, but is {repr(cell[:40]) if cell else 'empty'}")
-        return float(digits) / 100 if share else float(digits)
+        return from_cell(self.cells.get(column, ""))
 
     def count(self, column: str) -> int:
         value = self.number(column, whole=True)
         if value < 0 or not value.is_integer():
-            raise self.error(f"{column} must be a whole number from 0, but is {self.cells[column]!r}")
+            raise self.error(f"{column} must be a whole number from 0, but is {self.cells[column][:40]!r}")
         return int(value)
 
-    def _plain(self, column: str, whole: bool) -> str:
-        """The cell with a decimal point, and without marks between thousands."""
+    def number(self, column: str, whole: bool = False) -> float:
+        cell = self.cells.get(column, "")
+        try:
+            value = float(cell)
+        except ValueError:
+            value = self._number_with_marks(column, whole)
+        else:
+            if (whole or self.header.separator != ",") and "." in cell:  # it may part thousands
+                value = self._number_with_marks(column, whole)
+        if not abs(value) <= _LARGEST or "_" in cell:
+            raise self.error(f"{column} must be a number, but is {repr(cell[:40]) if cell else 'empty'}")
+        return value
+
+    def _number_with_marks(self, column: str, whole: bool) -> float:
+        """One with a decimal comma, marks between thousands or a percent sign. NaN if it is no number."""
         cell = self.text(column).replace("\N{MINUS SIGN}", "-")
         if grouped := _GROUPED.fullmatch(cell):
             mark, decimals = grouped.groups()
             if decimals or mark not in ",." or cell.count(mark) > 1:
                 cell = cell.replace(mark, "")
-            elif whole or mark == self.separator or self._is_lone_mark(column, mark):
+            elif whole or mark == self.header.separator or self._is_lone_mark(column, mark):
                 raise self.error(
                     f"in {column}, {cell!r} may have decimals or thousands; "
                     "write it with no mark for thousands, and with a point before any decimals"
                 )
-        return cell.replace(",", ".")
+        cell = cell.replace(",", ".")
+        try:
+            return float(cell[:-1]) / 100 if column == "confidence" and cell.endswith("%") else float(cell)
+        except ValueError:
+            return math.nan
 
     def _is_lone_mark(self, column: str, mark: str) -> bool:
         """Whether a place has this mark where its box's size has none, as when it is 1234 written 1.234."""
         return column in ("x", "y") and not any(mark in self.cells.get(side, "") for side in "wh")
 
 
-def read_table(path: Path, required: Collection[str], optional: Collection[str] = ()) -> Iterator[Row]:
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     """The rows under the first line that names the `required` columns, in any order and letter case."""
     refuse_too_many_rows(path)
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            above, separator, names = _find_header(file, path, required)
-            if twice := [name for name in (*required, *optional) if names.count(name) > 1]:
-                raise InputError(f"{path}, line {above}: there are two columns for {twice[0]}")
-            reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-            line = above + 1
-            for cells in reader:
-                # A quote left open swallows the rows after it, up to the end or the next quote.
-                if reader.line_num + above > line and any(
-                    cell.count(separator) >= len(required) for cell in cells
-                ):
-                    raise InputError(f"{path}, line {line}: a quote is left open")
-                cells = [cell.strip() for cell in cells]
-                row = Row(path, line, dict(zip(names, chain(cells, repeat("")), strict=False)), separator)
-                line = above + reader.line_num + 1
-                if any(cells[len(names) :]):
-                    raise row.error(
-                        f"there are more cells than the header's {len(names)}; "
-                        f"put quotes around a value that holds {separator!r}"
-                    )
-                if any(cells) and (cells[0].isdigit() or [*map(_name, cells)] != names):
-                    yield row
+            header = _find_header(file, path, required)
+            if twice := [name for name in (*required, *optional) if header.columns.count(name) > 1]:
+                raise InputError(f"{path}, line {header.line}: there are two columns for {twice[0]}")
+            yield from _rows_under(header, file, required)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV in UTF-8") from None
     except csv.Error as error:
         raise InputError(f"{path} cannot be read as CSV ({error}); look for a quote left open") from None
 
 
-def _find_header(file: TextIO, path: Path, required: Collection[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, the separator and the names of the columns."""
+def _find_header(file: TextIO, path: Path, required: Sequence[str]) -> Header:
     missing = list(required)
     for number, line in enumerate(islice(file, _TITLE_LINES), 1):
         for separator in _SEPARATORS:
             names = [*map(_name, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))]
             missing = min(missing, [name for name in required if name not in names], key=len)
             if not missing:
-                return number, separator, names
+                return Header(path, number, separator, names)
     lacking = f"; it lacks {', '.join(missing)}" if len(missing) < len(required) else ""
     raise InputError(f"{path} needs a header with the columns {','.join(required)}{lacking}")
 
 
+def _rows_under(header: Header, file: TextIO, required: Sequence[str]) -> Iterator[Row]:
+    """Without empty ones, and without the header where it repeats, as it does in files that were joined."""
+    reader = csv.reader(file, delimiter=header.separator, skipinitialspace=True)
+    columns, last_line = header.columns, header.line
+    for cells in reader:
+        cells = [*map(str.strip, cells)]
+        row = Row(header, last_line + 1, dict(zip(columns, cells)))  # noqa: B905
+        last_line = header.line + reader.line_num
+        # A quote left open swallows the rows after it, up to the end or the next quote.
+        if last_line > row.line and any(cell.count(header.separator) >= len(required) for cell in cells):
+            raise row.error("a quote is left open")
+        if len(cells) > len(columns) and any(cells[len(columns) :]):
+            raise row.error(
+                f"there are more cells than the header's {len(columns)}; "
+                f"put quotes around a value that holds {header.separator!r}"
+            )
+        if row.cells.get(required[0], "").isdigit() or (any(cells) and [*map(_name, cells)] != columns):
+            yield row
+
+
 def _name(heading: str) -> str:
-    name = re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", heading.lower())
+    name = re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", heading.lower())
     return _SYNONYMS.get(name, name)
-
-
-def as_text(text: str) -> str:
-    """A user's text as a cell that a spreadsheet will neither run nor convert."""
-    return f"'{text}" if _NOT_TEXT.match(text) else text
-
-
-def format_row(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(cells)
-    return line.getvalue()

@@ -1,10 +1,11 @@
 """A track in the formats of other tools."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from tapetum.errors import InputError
 from tapetum.files import replacing, write_text
@@ -69,16 +70,22 @@ def export(track: Track, path: str | Path, format: str, footage: Footage) -> Non
         (_write_zip if path.suffix else _write_folder)(path, chosen.files(track, footage))
 
 
-def _write_zip(path: Path, files: Iterable[tuple[str, str | bytes]]) -> None:
-    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+def _write_zip(path: Path, files: Files) -> None:
+    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files:
-            archive.writestr(name, content)
+            if isinstance(content, bytes):
+                shrinks = len(content) > 200 and not name.endswith(".jpg")
+                archive.writestr(name, content, ZIP_DEFLATED if shrinks else ZIP_STORED)
+            else:
+                with TextIOWrapper(archive.open(name, "w"), "utf-8", newline="") as file:
+                    file.writelines(content)
 
 
-def _write_folder(path: Path, files: Iterable[tuple[str, str | bytes]]) -> None:
+def _write_folder(path: Path, files: Files) -> None:
     with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as hidden:
         draft = Path(hidden, path.name)
         for name, content in files:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            with (draft / name).open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
         draft.rename(path)

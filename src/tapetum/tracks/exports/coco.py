@@ -6,40 +6,36 @@ from collections.abc import Iterable, Iterator
 from tapetum.tracks.exports.footage import Footage, classes
 from tapetum.tracks.track import Track
 
+_IMAGE = '{"id": %d, "file_name": %s, "width": %d, "height": %d}'
+_ANNOTATION = (
+    '{"id": %d, "image_id": %d, "category_id": %d, "bbox": [%.2f, %.2f, %.2f, %.2f], "area": %.2f, '
+    '"iscrowd": 0, "segmentation": [], "score": %.3f, "attributes": {"track_id": %d}}'
+)
+
 
 def document(track: Track, footage: Footage) -> Iterator[str]:
     names, kinds = classes(track)
-    width, height = footage.size
     categories = ({"id": number, "name": name, "supercategory": ""} for number, name in enumerate(names, 1))
     images = (
-        {"id": frame + 1, "file_name": footage.image_name(frame), "width": width, "height": height}
-        for frame, _, _ in track.steps()
+        _IMAGE % (frame + 1, json.dumps(footage.image_name(frame)), *footage.size)
+        for frame in track.frames_with_points()
     )
-    boxes = ((step, *pair) for step in track.steps() for pair in footage.visible(step))
     annotations = (
-        {
-            "id": number,
-            "image_id": step.frame + 1,
-            "category_id": kinds[target] + 1,
-            "bbox": [round(value, 2) for value in box],
-            "area": round(box.area, 2),
-            "iscrowd": 0,
-            "segmentation": [],
-            "score": round(step.points[target].confidence, 3),
-            "attributes": {"track_id": target},
-        }
-        for number, (step, target, box) in enumerate(boxes, 1)
+        _ANNOTATION % (number, frame + 1, kinds[target] + 1, x, y, w, h, w * h, score, target)
+        for number, (frame, target, _, score, x, y, w, h) in enumerate(footage.visible(track.rows()), 1)
     )
     yield f'{{"info": {json.dumps({"description": footage.name})}, "licenses": []'
-    yield from _member("categories", categories)
+    yield from _member("categories", map(json.dumps, categories))
     yield from _member("images", images)
     yield from _member("annotations", annotations)
     yield "}\n"
 
 
-def _member(name: str, items: Iterable[object]) -> Iterator[str]:
+def _member(name: str, items: Iterable[str]) -> Iterator[str]:
     """An item at a time, so that a long track is never all in memory."""
     yield f',\n"{name}": ['
-    for place, item in enumerate(items):
-        yield f"{',' if place else ''}\n{json.dumps(item)}"
+    before = "\n"
+    for item in items:
+        yield before + item
+        before = ",\n"
     yield "\n]"

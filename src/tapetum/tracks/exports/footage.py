@@ -1,14 +1,14 @@
 """What the formats need to know besides the points."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tapetum.box import Box
 from tapetum.tracks.targets import checked_label
-from tapetum.tracks.track import Step, Track
+from tapetum.tracks.track import Track, TrackRow
 
-Files = Iterator[tuple[str, str | bytes]]
-"""Each file's name within a folder, and its content."""
+Files = Iterator[tuple[str, bytes | Iterable[str]]]
+"""Each file's name within a folder, and its content: whole, or as pieces of text."""
 
 UNLABELLED = "object"
 
@@ -27,11 +27,14 @@ class Footage:
     def image_name(self, frame: int) -> str:
         return self.image_names[frame] if self.image_names else f"frame_{frame:06d}.jpg"
 
-    def visible(self, step: Step) -> Iterator[tuple[int, Box]]:
-        """The part of each target's box that is in the frame."""
-        for target, point in step.points.items():
-            if point.box and (part := point.box.intersection(Box(0, 0, *self.size))).area:
-                yield target, part
+    def visible(self, rows: Iterable[TrackRow]) -> Iterator[TrackRow]:
+        """The rows whose box is in the frame, each with the part of it that is."""
+        width, height = self.size
+        for frame, target, time, confidence, x, y, w, h in rows:
+            if x < 0 or y < 0 or x + w > width or y + h > height:
+                x, y, w, h = Box(x, y, w, h).intersection(Box(0, 0, width, height))
+            if w and h:
+                yield frame, target, time, confidence, x, y, w, h
 
 
 def classes(track: Track) -> tuple[list[str], dict[int, int]]:

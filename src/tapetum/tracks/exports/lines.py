@@ -1,15 +1,19 @@
 """The formats with a line for each box: JSON Lines, MOTChallenge and OTB."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
-import numpy as np
-
-from tapetum.result import TrackPoint
-from tapetum.tracks.box_files import format_boxes
+from tapetum.tracks.box_files import BOX_LINE, NO_BOX_LINE
 from tapetum.tracks.exports.footage import Files, Footage
 from tapetum.tracks.targets import Labels
-from tapetum.tracks.track import Step, Track
+from tapetum.tracks.track import Step, Track, TrackRow
+
+# Filling in a template is four times as fast as `json.dumps`.
+_JSON = '{"frame": %d, "time": %.6f, "id": %d, %s, "confidence": %.3f, "state": "%s", "label": %s}\n'
+_JSON_BOX = '"x": %.2f, "y": %.2f, "w": %.2f, "h": %.2f'
+_JSON_NO_BOX = '"x": null, "y": null, "w": null, "h": null'
+_MOT = "%d,%d,%.2f,%.2f,%.2f,%.2f,%.3f,-1,-1,-1\n"
 
 
 class JsonRows:
@@ -18,53 +22,43 @@ class JsonRows:
     header = ""
 
     def __init__(self, labels: Labels) -> None:
-        self._labels = labels
+        self._labels = {target: json.dumps(label) for target, label in labels.items() if label}
 
     def __call__(self, step: Step) -> str:
-        return "".join(f"{json.dumps(self._row(*pair))}\n" for pair in step.points.items())
+        return "".join(self.lines(step.rows()))
 
-    def _row(self, target: int, point: TrackPoint) -> dict[str, object]:
-        box = [round(float(value), 2) for value in point.box] if point.box else [None] * 4
-        return {
-            "frame": point.frame,
-            "time": round(point.time, 6),
-            "id": target,
-            **dict(zip("xywh", box, strict=True)),
-            "confidence": round(float(point.confidence), 3),
-            "state": point.state,
-            "label": self._labels.get(target) or None,
-        }
+    def lines(self, rows: Iterable[TrackRow]) -> Iterator[str]:
+        for frame, target, time, confidence, x, y, w, h in rows:
+            box, state = (_JSON_BOX % (x, y, w, h), "tracking") if w else (_JSON_NO_BOX, "lost")
+            yield _JSON % (frame, time, target, box, confidence, state, self._labels.get(target, "null"))
 
 
 def json_lines(track: Track, _: Footage) -> Iterator[str]:
-    return map(JsonRows(track.labels), track.steps())
+    return JsonRows(track.labels).lines(track.rows())
 
 
-def mot(track: Track, _: Footage) -> Iterator[str]:
+def mot(track: Track, _footage: Footage) -> Iterator[str]:
     """The form for results, in which frames, ids and pixels all count from 1."""
     raised = 0 in track.targets
-    for step in track.steps():
-        for target, point in step.points.items():
-            if point.box:
-                x, y, w, h = point.box
-                box = f"{x + 1:.2f},{y + 1:.2f},{w:.2f},{h:.2f}"
-                yield f"{step.frame + 1},{target + raised},{box},{point.confidence:.3f},-1,-1,-1\n"
+    for frame, target, _, confidence, x, y, w, h in track.rows():
+        if w:
+            yield _MOT % (frame + 1, target + raised, x + 1, y + 1, w, h, confidence)
 
 
 def otb(track: Track, _: Footage) -> Iterator[str]:
-    return _otb_rows(track, *track.targets)
+    return _otb_lines(track, *track.targets)
 
 
 def otb_files(track: Track, _: Footage) -> Files:
-    for target in track.targets:
-        yield f"groundtruth_rect.{target}.txt", "".join(_otb_rows(track, target))
+    return ((f"groundtruth_rect.{target}.txt", _otb_lines(track, target)) for target in track.targets)
 
 
-def _otb_rows(track: Track, target: int) -> Iterator[str]:
-    """A row's place is its frame, so every frame from 0 has one."""
-    nothing, written = format_boxes(np.full((1, 4), np.nan)), 0
-    for point in track.points(target):
-        yield nothing * (point.frame - written)
-        yield format_boxes(np.array([point.box])) if point.box else nothing
-        written = point.frame + 1
-    yield nothing * (track.frames.stop - written)
+def _otb_lines(track: Track, target: int) -> Iterator[str]:
+    """A line's place is its frame, so every frame from 0 has one."""
+    written = 0
+    for frame, _, _, _, x, y, w, h in track.rows(target):
+        if frame > written:
+            yield from repeat(NO_BOX_LINE, frame - written)
+        yield BOX_LINE % (x, y, w, h) if w else NO_BOX_LINE
+        written = frame + 1
+    yield from repeat(NO_BOX_LINE, track.frames.stop - written)
