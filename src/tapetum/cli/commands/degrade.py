@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tapetum.cli.commands.eval import Sequences, open_chosen
 from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.evaluating import Sequences, open_chosen
 from tapetum.cli.options import Force
 from tapetum.errors import TapetumError
 
