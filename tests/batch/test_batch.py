@@ -68,7 +68,9 @@ def test_bad_videos_and_rows_are_reported_while_the_rest_go_on(flight, capsys):
 
 def test_only_unfinished_or_changed_jobs_are_done_again():
     rows = "one/a.mp4,60,80,40,32\ntwo/a.mp4,60,80,40,32\n"
-    Batch(jobs_of(rows)[0], Path("out"))  # and then killed, with one file written and one half written
+    for outputs in Batch(jobs_of(rows)[0], Path("out")).waiting.values():
+        with pytest.raises(KeyboardInterrupt), outputs.claimed():
+            raise KeyboardInterrupt  # which leaves the record as a kill does
     Path("out/one-a.csv").touch()
     Path("out/.two-a.123.part.csv").touch()
     assert run(rows) == (["one-a", "two-a"], [])
@@ -88,6 +90,22 @@ def test_a_file_that_a_user_made_or_edited_is_replaced_only_by_force():
     assert (worked, ["--force" in failure for failure in failures]) == ([], [True, True])
     assert {path.read_text() for path in Path("out").glob("*.csv")} == {"work"}
     assert run(rows, force=True) == (["one-a", "two-a"], [])
+
+
+def test_a_track_edited_after_a_stop_that_came_before_its_job_is_kept():
+    run("one/a.mp4,60,80,40,32")
+    Batch(jobs_of("one/a.mp4,61,80,40,32")[0], Path("out"))
+    Path("out/one-a.csv").write_text("work")
+    assert run("one/a.mp4,61,80,40,32")[0] == []
+    assert Path("out/one-a.csv").read_text() == "work"
+
+
+def test_a_row_of_totals_is_no_job_but_a_folder_of_that_name_is():
+    rows = "one/a.mp4,60,80,40,32\nTotal,60,80,40,32\n"
+    jobs, faults = jobs_of(rows)
+    assert ([job.name for job in jobs], faults) == (["one-a"], [])
+    Path("cards/Total").mkdir()
+    assert [job.name for job in jobs_of(rows)[0]] == ["one-a", "Total"]
 
 
 def test_every_job_has_a_name_of_its_own_inside_the_folder():

@@ -9,7 +9,8 @@ from tapetum import create_tracker
 from tapetum.errors import InputError
 from tapetum.evaluation import open_dataset, rank
 from tapetum.evaluation.entrants import Entrant
-from tapetum.evaluation.runs import TrackerError, plan_runs
+from tapetum.evaluation.process import TaskError
+from tapetum.evaluation.runs import plan_runs
 from tapetum.media import open_source
 from tapetum.tracks.box_files import read_boxes
 from tests.evaluation.benchmarks import (
@@ -189,7 +190,7 @@ def test_an_enhancer_goes_in_front_of_a_users_tracker(home):
     ],
 )
 def test_a_tracker_that_cannot_be_built_stops_everything_before_any_file_is_made(home, tracker, message):
-    with pytest.raises((InputError, TrackerError), match=message):
+    with pytest.raises((InputError, TaskError), match=message):
         run(home, "finder:Finder", tracker)
     assert not (home / "results").exists()
 

@@ -3,7 +3,8 @@ import time
 
 import pytest
 
-from tapetum.evaluation.workers import LocalProcesses, WorkerDiedError
+from tapetum.evaluation.process import WorkerDiedError
+from tapetum.evaluation.workers import LocalProcesses
 
 
 def test_a_dying_process_fails_its_own_task_only():

@@ -1,18 +1,19 @@
 """The table of jobs: a row for each video."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from tapetum.box import Box
 from tapetum.errors import InputError
 from tapetum.media import is_live
 from tapetum.tracks.table import Row, read_table
-from tapetum.tracks.targets import box_in, checked_label
+from tapetum.tracks.targets import box_in, label_in
 
 _OPTIONAL = ("name", *"xywh", "keyframes", "label", "start", "end", "backto", "tracker", "enhancer", "fps")
+_KNOWN = {"", "source", *_OPTIONAL}
 _LONGEST_NAME = 150  # bytes; a draft's name adds to it, and file systems stop at 255
 
 
@@ -47,25 +48,40 @@ def read_jobs(
     path: Path, settings: Settings, notify: Callable[[str], object] = str
 ) -> tuple[list[Job], list[str]]:
     """The jobs, and a message for each row that is not one. Paths count from the table's own folder."""
-    jobs, faults, taken = [], [], set()
+    jobs, faults, names = [], [], _Names()
     for place, row in enumerate(read_table(path, ["source"], _OPTIONAL)):
-        # A misspelt `start` would put every box in the wrong frame.
-        if not place and (unknown := [name for name in row.header.columns if name not in ("", "source", *_OPTIONAL)]):
+        unknown = [] if place else [name for name in row.header.columns if name not in _KNOWN]
+        if unknown:  # a misspelt `start` would put every box in the wrong frame
             notify(f"{path}: passing over the column{'s' * (len(unknown) > 1)} {', '.join(unknown)}")
         try:
+            if row.looks_like_totals() and not (row.text("source") and _path_in(row, "source").exists()):
+                notify(f"{path}, line {row.line}: passing over a row of totals")
+                continue
             job = _job_in(row, settings)
-            names = (job.name + (f"-{number}" if number > 1 else "") for number in count(1))
-            name = next(name for name in names if name.casefold() not in taken)
-            if name != job.name and row.text("name"):
-                raise row.error(f"an earlier job is named {job.name!r} too")
+            jobs.append(replace(job, name=names.take(job.name, row)))
         except InputError as error:
             faults.append(str(error))
-        else:
-            taken.add(name.casefold())
-            jobs.append(replace(job, name=name))
     if not (jobs or faults):
         raise InputError(f"{path} has no jobs under its header")
     return jobs, faults
+
+
+class _Names:
+    """Keeps jobs' names apart, even where a file system ignores letter case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+
+    def take(self, wanted: str, row: Row) -> str:
+        name = wanted
+        while name.casefold() in self._taken:
+            if row.text("name"):
+                raise row.error(f"an earlier job is named {wanted!r} too")
+            self._repeats[wanted.casefold()] += 1
+            name = f"{wanted}-{self._repeats[wanted.casefold()] + 1}"
+        self._taken.add(name.casefold())
+        return name
 
 
 def _job_in(row: Row, settings: Settings) -> Job:
@@ -77,15 +93,11 @@ def _job_in(row: Row, settings: Settings) -> Job:
     if not box and (row.text("start") or row.text("label")):
         raise row.error("start and label go with a box; keyframes have their own")
     enhancer = str(_path_in(row, "enhancer")) if enhancer.lower().endswith(".onnx") else enhancer.lower()
-    try:
-        label = checked_label(row.text("label"))
-    except InputError as error:
-        raise row.error(error) from None
     return Job(
         name=_name_in(row),
         source=_path_in(row, "source"),
         target=box or _path_in(row, "keyframes"),
-        label=label,
+        label=label_in(row),
         start=_position_in(row, "start") or "0",
         end=_position_in(row, "end"),
         back_to=_position_in(row, "backto") or ("0" if settings.backwards else None),
@@ -97,6 +109,8 @@ def _job_in(row: Row, settings: Settings) -> Job:
 
 
 def _path_in(row: Row, column: str) -> Path:
+    if "\0" in row.text(column):
+        raise row.error(f"{column} holds a control character")
     return row.header.path.parent / row.text(column).replace("\\", "/")  # the table may come from Windows
 
 

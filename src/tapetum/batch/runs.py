@@ -5,27 +5,27 @@ from concurrent.futures import Executor, as_completed
 from pathlib import Path
 
 from tapetum.batch.jobs import Job
-from tapetum.batch.outputs import Outputs
-from tapetum.errors import InputError, TapetumError, reason_of
-from tapetum.evaluation.runs import worded_for_users
+from tapetum.batch.outputs import RECORDS, Outputs
+from tapetum.errors import TapetumError, reason_of
+from tapetum.evaluation.process import worded_for_users
+from tapetum.evaluation.records import check_results_folder
 
 
 class Batch:
     """Sorts the jobs into those that are `done`, those `waiting`, and `failures`, which `run` adds to."""
 
     def __init__(self, jobs: Iterable[Job], folder: Path, *, force: bool = False) -> None:
-        if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file; results need a folder")
-        (folder / ".records").mkdir(parents=True, exist_ok=True)
+        check_results_folder(folder)
+        (folder / RECORDS).mkdir(parents=True, exist_ok=True)
         self.done: list[Job] = []
         self.waiting: dict[Job, Outputs] = {}
         self.failures: dict[Job, str] = {}
         for job in jobs:
             try:
-                if (outputs := Outputs(job, folder)).is_done() and not force:
+                if (outputs := Outputs(job, folder, force=force)).is_done():
                     self.done.append(job)
                 else:
-                    outputs.claim(force=force)
+                    outputs.check()
                     self.waiting[job] = outputs
             except (TapetumError, OSError) as error:
                 self.failures[job] = reason_of(error)
@@ -41,15 +41,16 @@ class Batch:
                 self.failures[job] = str(error)
             else:
                 self.done.append(job)
-            self.waiting.pop(job).close(done=not error)
+            del self.waiting[job]
             yield job
 
 
 def _work(job: Job, outputs: Outputs) -> None:
     with worded_for_users():
-        from tapetum.batch.work import do_job
+        from tapetum.batch.work import do_job  # only a worker needs the trackers
 
         try:
-            do_job(job, outputs)
+            with outputs.claimed():
+                do_job(job, outputs)
         except OSError as error:
             raise TapetumError(reason_of(error)) from None

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _RESAMPLES = 4000
+_AT_ONCE = 200
 
 
 class Gain(NamedTuple):
@@ -26,14 +27,17 @@ def paired_gain(ours: ArrayLike, theirs: ArrayLike) -> Gain:
     count = len(differences)
     if count < 2:
         return Gain(float(differences.mean()), None, None)
-    means = np.sort(_resamples(count) @ differences) / count
+    means = np.sort(np.concatenate([block @ differences for block in _resamples(count)])) / count
     tail = len(means) // 40
     return Gain(float(differences.mean()), float(means[tail]), float(means[-1 - tail]))
 
 
 @lru_cache(maxsize=1)
-def _resamples(count: int) -> NDArray[np.float64]:
-    """How often each resample draws each sequence."""
-    draws = np.random.default_rng(0).integers(count, size=(_RESAMPLES, count), dtype=np.int32)
-    draws += count * np.arange(_RESAMPLES, dtype=np.int32)[:, None]
-    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float64)
+def _resamples(count: int) -> list[NDArray[np.uint8]]:
+    """How often each resample draws each sequence. In bytes, since there may be 10,000 sequences."""
+    random, blocks = np.random.default_rng(0), []
+    for _ in range(_RESAMPLES // _AT_ONCE):
+        draws = random.integers(count, size=(_AT_ONCE, count), dtype=np.int32)
+        draws += count * np.arange(_AT_ONCE, dtype=np.int32)[:, None]
+        blocks.append(np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.uint8))
+    return blocks

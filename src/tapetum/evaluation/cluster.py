@@ -1,23 +1,14 @@
 """A Dask cluster behind the same `Executor` interface as local processes."""
 
-import os
-import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 from tapetum.errors import InputError, TapetumError, require_extra
-from tapetum.evaluation.workers import (
-    THREAD_LIMITS,
-    Answer,
-    WorkerDiedError,
-    attempt,
-    send_prints_to_standard_error,
-)
+from tapetum.evaluation.process import Worker, packed
+from tapetum.evaluation.workers import Answer
 
 _CONNECTING = 10  # seconds
 
@@ -55,8 +46,9 @@ class Cluster(Executor):
             self._unfinished.discard(remote)
             (future.set_result if succeeded else future.set_exception)(answer)
 
-        task = pickle.dumps(Path.cwd()) + pickle.dumps((fn, args, kwargs))
-        remote = self._client.submit(_in_new_process, task, pure=False)
+        remote = self._client.submit(
+            _in_new_process, packed(fn, *args, **kwargs), str(Path.cwd()), pure=False
+        )
         self._unfinished.add(remote)
         remote.add_done_callback(settle)
         return future
@@ -66,36 +58,14 @@ class Cluster(Executor):
         self._client.close()
 
 
-def _in_new_process(task: bytes) -> Any:
-    # Through `subprocess`, since Dask's workers are daemons, which `multiprocessing` allows no children.
-    command = [sys.executable, "-c", f"import {__name__} as cluster; cluster.serve()"]
-    environment = dict.fromkeys(THREAD_LIMITS, "1") | dict(os.environ)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
-        assert child.stdin and child.stdout
-        child.stdin.write(task)
-        child.stdin.flush()
-        answer = child.stdout.read()
-    if not answer:
-        return False, WorkerDiedError(child.returncode)
-    return pickle.loads(answer)
-
-
-def serve() -> None:
-    """Do the task on standard input, and put its outcome on standard output."""
-    outcome = os.fdopen(os.dup(1), "wb")
-    send_prints_to_standard_error()
-    folder, task = (pickle.load(sys.stdin.buffer) for _ in range(2))
-    Thread(target=_end_with_the_worker, daemon=True).start()
-    if folder.is_dir():
-        os.chdir(folder)
-        answer = attempt(*task)
-    else:
-        answer = False, InputError(f"a worker has no folder {folder}; all must see the same files")
-    with outcome:
-        pickle.dump(answer, outcome)
-
-
-def _end_with_the_worker() -> None:
-    """The scheduler gives a dead worker's task to another, so this copy must not go on."""
-    os.read(0, 1)
-    os._exit(1)
+def _in_new_process(task: bytes, folder: str) -> tuple[bool, object]:
+    """Whether it succeeded, then its answer or its error, which Dask would otherwise log as its own."""
+    if not Path(folder).is_dir():
+        return False, InputError(f"a worker has no folder {folder}; all must see the same files")
+    worker = Worker(sys.path, folder)
+    try:
+        return True, worker.call(task)
+    except Exception as error:
+        return False, error
+    finally:
+        worker.stop()

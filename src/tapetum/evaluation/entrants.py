@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import re
-import sys
-import sysconfig
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from tapetum.box import Box
 from tapetum.errors import InputError
-from tapetum.evaluation.fingerprints import digest_files, files_under, own_code, user_code
+from tapetum.evaluation.fingerprints import digest_files, files_under, own_code
+from tapetum.evaluation.user_trackers import create_users, is_users, users_code
 
 _LIBRARIES = ("av", "numba", "numpy", "onnxruntime")
 
@@ -49,11 +45,13 @@ class Entrant:
     @classmethod
     def parse_all(cls, texts: Iterable[str], weights: Path | None) -> list[Entrant]:
         """If `weights` holds the files of some of these trackers, the others do without it."""
+        entrants = [cls.parse(text, weights) for text in texts]
+        if not weights:
+            return entrants
         from tapetum.trackers import weights_pattern
 
-        entrants = [cls.parse(text, weights) for text in texts]
         patterns = [weights_pattern(entrant.tracker) for entrant in entrants]
-        served = [bool(weights and pattern and any(weights.glob(pattern))) for pattern in patterns]
+        served = [bool(pattern and any(weights.glob(pattern))) for pattern in patterns]
         return [
             entrant if has_files or not any(served) else replace(entrant, weights=None)
             for entrant, has_files in zip(entrants, served, strict=True)
@@ -63,10 +61,6 @@ class Entrant:
     def name(self) -> str:
         settings = "".join(f",{name}={show_value(value)}" for name, value in sorted(self.parameters.items()))
         return self.tracker + (f"+{self.enhancer}" if self.enhancer else "") + settings
-
-    @property
-    def _is_users(self) -> bool:
-        return ":" in self.tracker and not self.tracker.lower().startswith("opencv:")
 
     def start(self, frame: Any, box: Box) -> Step:
         """A new tracker, started on `box`."""
@@ -81,13 +75,14 @@ class Entrant:
 
     def describe(self) -> dict[str, Any]:
         """Everything besides the footage that decides this tracker's boxes."""
+        from importlib.metadata import version
+
         import cv2
 
         from tapetum.trackers import weights_pattern
 
-        tracker = self._create()
-        unwrapped = tracker.tracker if self._is_users and self.enhancer else tracker
-        stated = getattr(unwrapped, "parameters", None)
+        tracker, is_own = self._create(), not is_users(self.tracker)
+        stated = getattr(tracker.tracker if self.enhancer and not is_own else tracker, "parameters", None)
         parameters = self.parameters | (stated if isinstance(stated, dict) else {})
         named = [self.enhancer, *parameters.values()]
         models = [Path(name) for name in named if isinstance(name, str | Path) and _is_file(name)]
@@ -98,7 +93,7 @@ class Entrant:
             "enhancer": self.enhancer,
             "parameters": json.loads(json.dumps(parameters, default=str)),
             "models": digest_files(models),
-            "code": digest_files(own_code() + (self._code() if self._is_users else [])),
+            "code": digest_files(own_code() + ([] if is_own else users_code(self.tracker))),
             "libraries": {"opencv": cv2.__version__} | {name: version(name) for name in _LIBRARIES},
         }
 
@@ -106,39 +101,10 @@ class Entrant:
         from tapetum.enhancers.wrapper import EnhancedTracker
         from tapetum.trackers import create_tracker
 
-        if not self._is_users:
-            return create_tracker(
-                self.tracker, enhancer=self.enhancer, weights=self.weights, **self.parameters
-            )
-        module, factory = self._module(), self.tracker.rpartition(":")[2]
-        if not callable(getattr(module, factory, None)):
-            raise InputError(f"{module.__file__} has no function or class {factory!r}")
-        tracker = getattr(module, factory)(**self.parameters)
-        if not (hasattr(tracker, "init") and hasattr(tracker, "update")):
-            raise InputError(f"{self.tracker} must return an object with init(frame, box) and update(frame)")
-        return EnhancedTracker(tracker, self.enhancer) if self.enhancer else tracker
-
-    def _module(self) -> ModuleType:
-        name, folder = self.tracker.rpartition(":")[0], Path.cwd()
-        if name.endswith(".py"):
-            if not Path(name).is_file():
-                raise InputError(f"there is no file {name}")
-            name, folder = Path(name).stem, Path(name).resolve().parent
-        if str(folder) not in sys.path:
-            sys.path.insert(0, str(folder))
-        module = importlib.import_module(name)
-        if self.tracker.rpartition(":")[0].endswith(".py") and Path(module.__file__ or "").parent != folder:
-            raise InputError(f"the module name {name!r} is taken by {module.__file__}; rename {name}.py")
-        return module
-
-    def _code(self) -> list[Path]:
-        module = self._module()
-        file = Path(module.__file__ or "")
-        root = file.parents[module.__name__.count(".") + (file.stem == "__init__")]
-        if root != Path(sysconfig.get_path("purelib")):
-            return user_code(file, root)
-        # Among installed packages, following imports would lead through all of PyTorch.
-        return [path for path in files_under(root / file.relative_to(root).parts[0]) if path.suffix == ".py"]
+        if is_users(self.tracker):
+            tracker = create_users(self.tracker, self.parameters)
+            return EnhancedTracker(tracker, self.enhancer) if self.enhancer else tracker
+        return create_tracker(self.tracker, enhancer=self.enhancer, weights=self.weights, **self.parameters)
 
 
 def _is_file(name: str | Path) -> bool:

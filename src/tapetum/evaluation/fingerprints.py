@@ -1,14 +1,23 @@
 """Short digests that tell whether a stored result still stands for this code and this footage."""
 
-import ast
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import tapetum
 
-_NO_PART_IN_TRACKING = {"batch", "cli", "evaluation", "mavlink", "simulate", "tracks", "training", "web"}
+_NO_PART_IN_TRACKING = {
+    "batch",
+    "bench",
+    "cli",
+    "evaluation",
+    "mavlink",
+    "simulate",
+    "tracks",
+    "training",
+    "web",
+}
 _SAMPLE = 1 << 16
 
 
@@ -48,31 +57,3 @@ def own_code() -> list[Path]:
     """The code and the models of tapetum that can change a box."""
     parts = sorted(Path(tapetum.__file__).parent.iterdir())
     return [file for part in parts if part.name not in _NO_PART_IN_TRACKING for file in files_under(part)]
-
-
-def user_code(module_file: Path, root: Path) -> list[Path]:
-    """A module, and every Python file under `root` that its imports lead to."""
-    found, waiting = set(), [module_file]
-    while waiting:
-        file = waiting.pop()
-        if file not in found and file.is_file():
-            found.add(file)
-            waiting += _imported(file, root) if file.suffix == ".py" else ()
-    return sorted(found)
-
-
-def _imported(file: Path, root: Path) -> Iterator[Path]:
-    """The files that this one's imports could mean."""
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            base, names = root, [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.level <= len(file.parents):
-            base = file.parents[node.level - 1] if node.level else root
-            names = [f"{node.module or ''}.{alias.name}" for alias in node.names]
-        else:
-            continue
-        for name in names:
-            path = base
-            for part in filter(None, name.split(".")):
-                path /= part
-                yield from (path / "__init__.py", path.with_name(f"{part}.py"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tapetum.errors import InputError, TapetumError
+from tapetum.errors import InputError, TapetumError, reason_of
 from tapetum.evaluation.bootstrap import Gain, paired_gain
 from tapetum.evaluation.datasets import Dataset, Sequence
 from tapetum.evaluation.fingerprints import digest, digest_footage
@@ -182,7 +182,7 @@ class _Scorer:
                         settings.add(digest(record.settings))
                 runs = [read_run(file, sequence, row) for row, file in files.items()]
             except (TapetumError, OSError) as error:
-                problems.faults.append(str(error))
+                problems.faults.append(reason_of(error))
                 continue
             scores = [score_boxes(boxes, truth, self._absent) for boxes, truth in runs]
             standing.scores.append(Score.mean(scores, [len(truth) for _, truth in runs]))

@@ -9,11 +9,10 @@ superseded/<digest>/          earlier results of ours, in this same layout
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -23,15 +22,16 @@ import numpy as np
 
 from tapetum.errors import InputError
 from tapetum.evaluation.datasets import Dataset, Sequence, known
-from tapetum.evaluation.fingerprints import digest
+from tapetum.evaluation.fingerprints import digest, digest_files
 from tapetum.evaluation.metrics import Values
-from tapetum.files import replacing
+from tapetum.evaluation.records import read_record, write_record
+from tapetum.files import write_text
 from tapetum.tracks.box_files import Boxes, format_boxes, read_boxes, row_count_error
-
-FORMAT = 1
 
 _MARKER = "tapetum.json"
 _LONGEST_NAME = 100
+_SHORTEST, _LONGEST = 1e-12, 1e6
+"""Seconds. Toolkits write 0 or NaN for a frame that they did not time."""
 _WARM_UP = 2
 """Frames left out of a speed: `init`, and the first `update`, which may compile."""
 
@@ -55,35 +55,13 @@ def run_name(sequence: Sequence, row: int) -> str:
 
 def _folder_name(name: str) -> str:
     plain = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", name).strip(". ")
-    return plain if len(plain.encode()) <= _LONGEST_NAME else f"{plain[:40]}-{digest(name)}"
-
-
-def _read_json(path: Path) -> dict[str, Any] | None:
-    """One of our own files, or None if it is missing or damaged."""
-    try:
-        content = json.loads(path.read_bytes())
-        stated = int(content["format"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
-    if stated > FORMAT:
-        raise InputError(f"{path} is in format {stated}, from a newer tapetum; upgrade to read it")
-    return dict(content)
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_bytes(text.encode())
-
-
-def _write_json(path: Path, content: dict[str, Any]) -> None:
-    _write(path, json.dumps({"format": FORMAT, **content}, indent=1) + "\n")
+    return plain if len(plain.encode(errors="replace")) <= _LONGEST_NAME else f"{plain[:40]}-{digest(name)}"
 
 
 class ResultFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._claimed_by = (_read_json(path / _MARKER) or {}).get("name")
+        self._claimed_by: str | None = (read_record(path / _MARKER, name=str) or {}).get("name")
 
     @classmethod
     def all_in(cls, results: Path) -> list[ResultFolder]:
@@ -100,8 +78,8 @@ class ResultFolder:
         for attempt in count():
             suffix = "" if not attempt else "-tapetum" if attempt == 1 else f"-tapetum{attempt}"
             path = results / (_folder_name(name) + suffix)
-            if not os.path.lexists(path) or (path.is_dir() and not any(path.iterdir())):
-                _write_json(path / _MARKER, {"name": name})
+            if not os.path.lexists(path) or (path.is_dir() and not any(path.glob("[!.]*"))):
+                write_record(path / _MARKER, name=name)
             if path.is_dir() and (folder := cls(path))._claimed_by == name:
                 break
         return folder
@@ -110,11 +88,7 @@ class ResultFolder:
     def name(self) -> str:
         """The tracker's own name, unless its folder goes by another."""
         claimed = self._claimed_by
-        return (
-            claimed
-            if isinstance(claimed, str) and _folder_name(claimed) == self.path.name
-            else self.path.name
-        )
+        return claimed if claimed and _folder_name(claimed) == self.path.name else self.path.name
 
     @cached_property
     def _listing(self) -> dict[str, str]:
@@ -143,7 +117,7 @@ class ResultFolder:
                 folder = file.parent if beside else self.path / "times"
                 lines = (folder / f"{stem}.txt").read_bytes().split()
                 seconds = np.array([line.partition(b",")[0] for line in lines], np.float64)
-                seconds = seconds[seconds > 0][_WARM_UP:]
+                seconds = seconds[(seconds > _SHORTEST) & (seconds < _LONGEST)][_WARM_UP:]
                 return float(1000 * seconds.mean()) if len(seconds) else None
         return None
 
@@ -163,23 +137,23 @@ class ResultFolder:
         if not self._claimed_by:
             return None
         boxes, _, record = self._files(run)
-        content = _read_json(record)
-        if content is None or not boxes.is_file() or content.get("boxes") != digest(boxes.read_bytes()):
-            return None
-        names = [field.name for field in fields(Record)]
-        return Record(*(content[name] for name in names)) if content.keys() >= set(names) else None
+        members = read_record(record, settings=dict, footage=str, start=list, boxes=str)
+        if members and boxes.is_file() and members["boxes"] == digest_files([boxes]):
+            return Record(**members)
+        return None
 
-    def check_writable(self, run: str) -> None:
-        boxes = self.boxes_file(run)
-        if os.path.lexists(boxes) and not self.record(run):
+    def replaceable(self, run: str) -> Record | None:
+        """The record of the run that a new one would replace. Boxes that are not ours are an error."""
+        boxes, record = self.boxes_file(run), self.record(run)
+        if os.path.lexists(boxes) and not record:
             raise InputError(
                 f"{boxes} is not as tapetum wrote it, so it is left alone; move it to run this again"
             )
+        return record
 
     def save(self, run: str, boxes: Boxes, seconds: Values, record: Record) -> None:
         """Store a run. An earlier one of ours moves to `superseded`."""
-        self.check_writable(run)
-        if earlier := self.record(run):
+        if earlier := self.replaceable(run):
             archive = ResultFolder(self.path / "superseded" / digest(earlier.settings)[:8])
             if archive.boxes_file(run).exists():  # the same settings, on other footage
                 archive = ResultFolder(archive.path.with_name(digest(asdict(earlier))[:8]))
@@ -190,9 +164,10 @@ class ResultFolder:
         boxes_file, times_file, record_file = self._files(run)
         text = format_boxes(boxes)
         # The boxes come last: wherever this is killed, no file of ours is left without its record.
-        _write_json(record_file, asdict(record) | {"boxes": digest(text.encode())})
-        _write(times_file, "".join(f"{value:.7f}\n" for value in seconds.tolist()))
-        _write(boxes_file, text)
+        write_record(record_file, **asdict(record) | {"boxes": digest(text.encode())})
+        times_file.parent.mkdir(exist_ok=True)
+        write_text(times_file, (f"{value:.7f}\n" for value in seconds.tolist()))
+        write_text(boxes_file, [text])
 
 
 def read_run(file: Path, sequence: Sequence, row: int) -> tuple[Boxes, Boxes]:

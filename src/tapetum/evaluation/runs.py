@@ -1,10 +1,9 @@
 """Running trackers over a data set: only what is missing or out of date, on any `Executor`."""
 
 import time
-import traceback
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, as_completed
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -12,17 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from tapetum.box import Box
-from tapetum.errors import InputError, TapetumError
+from tapetum.errors import InputError, TapetumError, reason_of
 from tapetum.evaluation.datasets import Dataset, Sequence
 from tapetum.evaluation.entrants import Entrant
 from tapetum.evaluation.fingerprints import digest_footage
 from tapetum.evaluation.metrics import Values
+from tapetum.evaluation.process import worded_for_users
+from tapetum.evaluation.records import check_results_folder
 from tapetum.evaluation.results import Record, ResultFolder, run_name
 from tapetum.tracks.box_files import Boxes
-
-
-class TrackerError(TapetumError):
-    """A tracker's own code raised an error."""
 
 
 @dataclass(frozen=True)
@@ -70,19 +67,17 @@ def plan_runs(
     """Check that each tracker can be built, and find which of its results in `results` still hold."""
     if not any(sequence.footage for sequence in dataset.sequences):
         raise InputError(f"{dataset.name} has ground truth but no frames, so it can only be scored")
-    if results.exists() and not results.is_dir():
-        raise InputError(f"{results} is a file; results need a folder")
+    check_results_folder(results)
     by_name = {entrant.name: entrant for entrant in entrants}
     # Workers build the trackers, so that a user's code can neither print into nor crash the command.
     describing = {name: executor.submit(_describe, entrant) for name, entrant in by_name.items()}
-    footage = {sequence: _footage_or_error(sequence) for sequence in dataset.sequences}
+    footage, faults = _digest_each(dataset)
     settings = {name: future.result() for name, future in describing.items()}
     plan = Plan({name: ResultFolder.claim(results, name) for name in by_name})
     for name, folder in plan.folders.items():
+        plan.failures += ((folder, fault) for fault in faults)
         for sequence, frames in footage.items():
             try:
-                if isinstance(frames, Exception):
-                    raise InputError(str(frames))
                 for row in sequence.start_rows(starts):
                     record = Record(settings[name], frames, sequence.start(row))
                     _add(plan, Run(by_name[name], sequence, row, folder, record))
@@ -91,16 +86,19 @@ def plan_runs(
     return plan
 
 
-def _footage_or_error(sequence: Sequence) -> str | Exception:
-    try:
-        return digest_footage(sequence.files())
-    except (TapetumError, OSError) as error:
-        return error
+def _digest_each(dataset: Dataset) -> tuple[dict[Sequence, str], list[str]]:
+    """Each sequence's frames, and a message for each whose frames cannot be read."""
+    digests, faults = {}, []
+    for sequence in dataset.sequences:
+        try:
+            digests[sequence] = digest_footage(sequence.files())
+        except (TapetumError, OSError) as error:
+            faults.append(f"{sequence.name}: {reason_of(error)}")
+    return digests, faults
 
 
 def _add(plan: Plan, run: Run) -> None:
-    run.folder.check_writable(run.name)
-    stored = run.folder.record(run.name)
+    stored = run.folder.replaceable(run.name)
     if stored and replace(stored, boxes="") == run.record:
         plan.reused += 1
     else:
@@ -110,7 +108,8 @@ def _add(plan: Plan, run: Run) -> None:
 
 def warm_up() -> None:
     """A task for a worker that has none yet, so that it does not import the trackers while others track."""
-    import_module("tapetum.pipeline")
+    import_module("tapetum.media")
+    import_module("tapetum.trackers")
 
 
 def _describe(entrant: Entrant) -> dict[str, object]:
@@ -144,16 +143,3 @@ def track_sequence(entrant: Entrant, sequence: Sequence, row: int) -> tuple[Boxe
             f"{source.path} ends after frame {offset + row + place}, before its ground truth does"
         )
     return boxes, seconds
-
-
-@contextmanager
-def worded_for_users(prefix: str = "") -> Iterator[None]:
-    """Any error becomes one line that says where it arose, and can travel between processes."""
-    try:
-        yield
-    except TapetumError:
-        raise
-    except (Exception, SystemExit) as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f" ({place.filename}, line {place.lineno})" if not place.filename.startswith("<") else ""
-        raise TrackerError(f"{prefix}{type(error).__name__}: {str(error).strip()}{where}") from None

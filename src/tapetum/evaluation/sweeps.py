@@ -48,7 +48,7 @@ class Sweep:
 
 
 def _stepped(items: list[Any], text: str) -> list[Any]:
-    if len(items) != 3 or not all(isinstance(item, int | float) and math.isfinite(item) for item in items):
+    if len(items) != 3 or not all(type(item) in (int, float) and abs(item) < 1e300 for item in items):
         raise InputError(f"{text!r} needs three numbers, as in first:last:step")
     first, last, step = items
     if step <= 0 or not 0 <= (last - first) / step < MOST_VALUES:

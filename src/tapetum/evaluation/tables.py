@@ -1,12 +1,10 @@
 """A ranking's tables, and their CSV and LaTeX forms."""
 
-import csv
-import io
-import re
 from dataclasses import dataclass, field
 
 from tapetum.evaluation.bootstrap import Gain
 from tapetum.evaluation.ranking import METRICS, Ranking, Standing
+from tapetum.tracks.cells import format_row, to_cell
 
 Cell = str | float | Gain | None
 
@@ -23,6 +21,13 @@ class Table:
     def shown(self) -> list[list[str]]:
         return [[_shown(cell) for cell in row] for row in self.rows]
 
+    def to_text(self) -> str:
+        """In columns, for a terminal."""
+        lines = [self.headings, *self.shown()]
+        first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+        padded = ([name.ljust(first), *map(str.rjust, cells, widths)] for name, *cells in lines)
+        return "\n".join("  ".join(cells).rstrip() for cells in padded)
+
     def to_csv(self) -> str:
         """An interval's ends get columns of their own."""
         columns: list[list[Cell]] = []
@@ -34,9 +39,7 @@ class Table:
                 columns += [[name, *(gain[part] for gain in gains)] for part, name in parts]
             else:
                 columns.append([heading, *cells])
-        text = io.StringIO()
-        csv.writer(text).writerows(map(_for_spreadsheets, line) for line in zip(*columns, strict=True))
-        return text.getvalue()
+        return "".join(format_row(map(_for_spreadsheets, line)) for line in zip(*columns, strict=True))
 
     def to_latex(self) -> str:
         """A `tabular` that needs no package."""
@@ -55,10 +58,7 @@ def _shown(cell: Cell) -> str:
 
 
 def _for_spreadsheets(cell: Cell) -> Cell:
-    if isinstance(cell, float):
-        return round(cell, 3)
-    # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+    return round(cell, 3) if isinstance(cell, float) else to_cell(cell) if isinstance(cell, str) else cell
 
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -102,11 +102,11 @@ def overall_table(ranking: Ranking, baseline: Standing) -> Table:
 
 
 def enhancer_table(ranking: Ranking) -> Table:
-    headings = ["tracker"]
-    rows: list[list[Cell]] = [[enhanced.name] for _, enhanced in ranking.enhancer_pairs()]
+    headings, pairs = ["tracker"], ranking.enhancer_pairs()
+    rows: list[list[Cell]] = [[enhanced.name] for _, enhanced in pairs]
     for metric in ("auc", "precision"):
         headings += [f"{METRICS[metric]} {part}" for part in ("without", "with", "gain, %", "gain")]
-        for row, (plain, enhanced) in zip(rows, ranking.enhancer_pairs(), strict=True):
+        for row, (plain, enhanced) in zip(rows, pairs, strict=True):
             before, after = (getattr(standing.overall, metric) for standing in (plain, enhanced))
             row += [before, after, enhanced.percent_above(plain, metric), enhanced.gain_over(plain, metric)]
     return Table("With and without the enhancer", headings, rows)

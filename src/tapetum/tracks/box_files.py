@@ -43,15 +43,16 @@ def read_boxes(path: Path) -> Boxes:
             return np.empty((0, 4))
         columns = _named_columns(header, f"{path}, above line {number}")
         boxes = None if columns else _read_regular(first, lines)
-    return blank_empty(_read_irregular(path, columns) if boxes is None else boxes)
-
-
-def blank_empty(boxes: Boxes) -> Boxes:
-    """Fill with NaN, in place, each row that holds a NaN or has no area."""
-    if not (boxes > 0).all():
-        x, y, w, h = boxes.T
-        boxes[~((w > 0) & (h > 0)) | np.isnan(x) | np.isnan(y)] = np.nan
+    if boxes is None:
+        boxes = _read_irregular(path, columns)
+    boxes[~has_box(boxes)] = np.nan
     return boxes
+
+
+def has_box(boxes: Boxes) -> NDArray[np.bool_]:
+    """For each row, whether it has an area and no NaN."""
+    x, y, w, h = boxes.T
+    return np.asarray((w > 0) & (h > 0) & ~(np.isnan(x) | np.isnan(y)))
 
 
 def format_boxes(boxes: Boxes) -> str:

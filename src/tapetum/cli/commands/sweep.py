@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tapetum.cli.commands import eval as shared
+from tapetum.cli import evaluating
 from tapetum.cli.console import say
 from tapetum.cli.options import Force, Jobs, Scheduler
 from tapetum.errors import InputError
@@ -16,20 +16,20 @@ _PLOT_SUFFIXES = (".pdf", ".png", ".svg")
 
 
 def sweep(
-    dataset: shared.DatasetArgument,
-    results: shared.Results,
+    dataset: evaluating.DatasetArgument,
+    results: evaluating.Results,
     tracker: Annotated[str, typer.Option(metavar="T[+E]", help="The tracker, as for `tapetum eval`.")],
     vary: Annotated[
         list[str],
         typer.Option(metavar="NAME=VALUES", help="Such as flow_rate=0.1,0.2 or flow_rate=0.1:0.4:0.05."),
     ],
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .pdf, .png or .svg.")] = None,
-    sequences: shared.Sequences = None,
+    sequences: evaluating.Sequences = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
-    starts: shared.Starts = 1,
-    absent: shared.AbsentOption = "skip",
-    as_json: shared.Json = False,
+    starts: evaluating.Starts = 1,
+    absent: evaluating.AbsentOption = "skip",
+    as_json: evaluating.Json = False,
     force: Force = False,
 ) -> None:
     """Score a tracker at several values of its parameters, one parameter at a time."""
@@ -38,18 +38,18 @@ def sweep(
     from tapetum.evaluation.sweeps import Sweep
 
     base, sweeps = Entrant.parse(tracker), [Sweep.parse(text) for text in vary]
-    data = shared.open_chosen(dataset, sequences)
+    data = evaluating.open_chosen(dataset, sequences)
     if plot:
         from tapetum.evaluation.report import plots, style
 
         if plot.suffix.lower() not in _PLOT_SUFFIXES:
             raise InputError(f"cannot write a plot to {plot}; end the name in {', '.join(_PLOT_SUFFIXES)}")
         check_outputs([plot], force=force)
-    plan = shared.run_all(
+    plan = evaluating.run_all(
         data, [each for one in sweeps for each in one.entrants(base)], results, jobs, scheduler, starts
     )
     ranking = rank(data, plan.folders.values(), Absent(absent), starts, plan.failures)
-    shared.explain_unranked(ranking)
+    evaluating.explain_unranked(ranking)
     if ranking.unranked:
         raise InputError("a sweep needs every run; the finished ones are kept")
     swept = [
@@ -58,9 +58,7 @@ def sweep(
     if as_json:
         print(json.dumps(ranking.summary(), indent=2))
     else:
-        say(f"{data.name}: {ranking.method}. Brackets hold 95% intervals.")
-        for one, standings in swept:
-            shared.print_table(one.table(standings))
+        evaluating.print_tables(ranking, [one.table(standings) for one, standings in swept])
     if plot:
         with style.plot_style(), replacing(plot) as draft:
             figure = plots.sweeps(swept, f"{base.name} on {data.name}, {len(data.sequences)} seq.")

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from tapetum.errors import InputError
 from tapetum.evaluation.datasets import known
+from tapetum.evaluation.datasets.choice import read_names
 from tapetum.tracks.box_files import Boxes
+from tapetum.tracks.limits import refuse_too_many_rows
 
 _SEPARATORS = str.maketrans(',;"', "   ")
 _FLAG = re.compile(r"[01](?:\.0*)?(?:e[+-]?0+)?", re.IGNORECASE)
@@ -16,6 +18,7 @@ _GOT10K_LABELS = {"absence", "cover", "cut_by_image"}
 
 
 def read_flags(path: Path) -> NDArray[np.bool_]:
+    refuse_too_many_rows(path)
     text = path.read_text(encoding="utf-8-sig", errors="replace").translate(_SEPARATORS)
     fields = text.split()
     if wrong := {field for field in set(fields) if not _FLAG.fullmatch(field)}:
@@ -49,8 +52,7 @@ def listed_attributes(folder: Path, benchmark: str, sequences: list[str]) -> dic
     paths = {name: files[known.loose_name(name)] for name in sequences if known.loose_name(name) in files}
     flags = {name: read_flags(path) for name, path in paths.items()}
     if names_file:
-        lines = names_file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-        names = [line.strip() for line in lines if line.strip()]
+        names = read_names(names_file)
     else:
         names = known.flag_names(benchmark, sequences, len(next(iter(flags.values()), ())))
     for sequence, row in flags.items():

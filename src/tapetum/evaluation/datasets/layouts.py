@@ -1,6 +1,5 @@
 """Recognises a data set by its folders, and reads its ground truth."""
 
-import fnmatch
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from tapetum.errors import InputError
 from tapetum.evaluation.datasets import known
+from tapetum.evaluation.datasets.choice import chosen_names
 from tapetum.evaluation.datasets.flags import blank_absent, listed_attributes, tagged_attributes
 from tapetum.evaluation.datasets.sequence import Dataset, Sequence
 from tapetum.files import is_image, is_video
@@ -51,7 +51,8 @@ def open_dataset(path: str | Path, only: Iterable[str] = ()) -> Dataset:
     names = [entry.name for entry in entries]
     benchmark = entries[0].truth_file.parent.resolve().name
     listed = next((listed_attributes(folder, benchmark, names) for folder in folders if folder.is_dir()), {})
-    sequences = [_read(entry, listed.get(entry.name, frozenset())) for entry in _chosen(entries, only)]
+    chosen = chosen_names(names, only)
+    sequences = [_read(e, listed.get(e.name, frozenset())) for e in entries if e.name in chosen]
     if all(len(sequence.truth) == 1 for sequence in sequences):
         raise InputError(
             f"{path} has only each sequence's first box, like GOT-10k's test split: nothing to score"
@@ -78,32 +79,6 @@ def _read(entry: _Entry, listed: frozenset[str]) -> Sequence:
     if not len(sequence.visible):
         raise InputError(f"{entry.truth_file} holds no box")
     return sequence
-
-
-def _chosen(entries: list[_Entry], only: Iterable[str]) -> list[_Entry]:
-    patterns = []
-    for item in only:
-        if item.casefold() == "otb2013":
-            patterns += known.OTB2013
-        elif Path(item).is_file():
-            patterns += Path(item).read_text(encoding="utf-8-sig", errors="replace").splitlines()
-        else:
-            patterns.append(item)
-    by_name = {entry.name: known.loose_name(entry.name) for entry in entries}
-    chosen: set[str] = set()
-    for pattern in filter(None, map(str.strip, patterns)):
-        loose = known.loose_name(pattern)
-        matches = (
-            [pattern]
-            if pattern in by_name
-            else [n for n in by_name if fnmatch.fnmatchcase(by_name[n], loose)]
-        )
-        if not matches:
-            raise InputError(
-                f"no sequence matches {pattern!r}; the first ones are {', '.join(list(by_name)[:5])}"
-            )
-        chosen.update(matches)
-    return [entry for entry in entries if entry.name in chosen or not patterns]
 
 
 def _children(folder: Path) -> list[Path]:

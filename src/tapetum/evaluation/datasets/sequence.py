@@ -38,7 +38,7 @@ class Sequence:
     def start_rows(self, count: int) -> list[int]:
         """Where runs begin: first the row that one pass counts from, then evenly spread ones."""
         is_whole_tiger1 = known.is_tiger1(self.name) and len(self.truth) == known.TIGER1_ROWS
-        first = known.TIGER1_SKIPPED if is_whole_tiger1 else 0
+        first = known.TIGER1_SKIPPED if is_whole_tiger1 and self.visible[-1] >= known.TIGER1_SKIPPED else 0
         if count == 1:
             return [first]
         visible = self.visible[self.visible >= first]
@@ -52,12 +52,12 @@ class Sequence:
 
     def files(self) -> list[Path]:
         """The video, or the images that the rows stand for."""
-        from tapetum.media import list_frames
-
         if self.footage is None:
             raise InputError(f"found no frames for {self.truth_file}; without them it can only be scored")
         if not self.footage.is_dir():
             return [self.footage]
+        from tapetum.media import list_frames
+
         images = list_frames(self.footage)
         first, last = self.span or self._labelled_part(len(images))
         if last > len(images):
