@@ -1,5 +1,6 @@
 """Frames as callers hand them in: BGR, BGRA or grey; 8 or 16 bit; any strides."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 import cv2
@@ -13,7 +14,29 @@ Frame = NDArray[Any]
 Bgr = NDArray[Any]
 """A frame of shape (height, width, 3) and type uint8."""
 
+Size = tuple[int, int]
+"""Width and height."""
+
 MAX_SIDE = 16_384
+
+
+class LazyFrame(ABC):
+    """A `Bgr` that is made only where it is read. A tracker reads a twentieth of a 1080p frame."""
+
+    shape: tuple[int, int, int]
+    dtype, ndim = np.dtype(np.uint8), 3
+
+    @property
+    @abstractmethod
+    def whole(self) -> Bgr: ...
+
+    @abstractmethod
+    def __getitem__(self, place: tuple[slice, slice]) -> Bgr:
+        """These rows and columns of `whole`."""
+
+    @abstractmethod
+    def thumbnail(self, size: Size) -> Bgr:
+        """The `thumbnail` of `whole`."""
 
 
 def check_size(width: int, height: int) -> None:
@@ -21,9 +44,9 @@ def check_size(width: int, height: int) -> None:
         raise InputError(f"a frame is 1 to {MAX_SIDE} pixels a side, but this one is {width}x{height}")
 
 
-def frame_size(frame: Frame) -> tuple[int, int]:
+def frame_size(frame: Frame | LazyFrame) -> Size:
     """The width and height of a frame, or an error that says why it is not one."""
-    if not isinstance(frame, np.ndarray):
+    if not isinstance(frame, np.ndarray | LazyFrame):
         raise InputError(f"a frame is a NumPy array, not {type(frame).__name__}")
     if frame.dtype not in (np.uint8, np.uint16):
         raise InputError(f"a frame holds uint8 or uint16 values, not {frame.dtype}")
@@ -32,6 +55,13 @@ def frame_size(frame: Frame) -> tuple[int, int]:
     height, width = frame.shape[:2]
     check_size(width, height)
     return width, height
+
+
+def thumbnail(frame: Frame | LazyFrame, size: Size) -> Frame:
+    """Single pixels on an even grid: the cheapest look at a whole frame, as it fetches the fewest rows."""
+    if isinstance(frame, LazyFrame):
+        return frame.thumbnail(size)
+    return cv2.resize(frame, size, interpolation=cv2.INTER_NEAREST)
 
 
 def colour_view(frame: Frame) -> Frame:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tapetum import InputError, MediaError
 from tapetum.media import decoding, open_source
 from tapetum.media.colour import Converter
+from tapetum.media.seeking import TableIndex
 from tests.footage import add_tone, decode, encode, number_of, numbered, texture
 
 COUNT = 60
@@ -78,6 +79,32 @@ def test_a_file_without_an_index_seeks_among_the_frames_that_it_has_given(tmp_pa
     )
     assert number_of(video.frame_at(58).image) == 58
     assert len(decoded) < 30
+
+
+@pytest.mark.parametrize("name", ["h264.mp4", "open-gop.mp4", "hevc-10-bit.mov"])
+def test_a_far_seek_in_an_mp4_does_not_read_the_packets_before_it(tmp_path, name):
+    path = encode(tmp_path / name, map(numbered, range(150)), **KINDS[name])
+    (start, _), (stop, _) = packet_places(path)[50:101:50]
+    data = bytearray(path.read_bytes())
+    data[start:stop] = bytes(stop - start)
+    path.write_bytes(data)
+    video = open_source(path)
+    assert isinstance(video._index, TableIndex)
+    assert [number_of(video.frame_at(n).image) for n in range(130, 150)] == list(range(130, 150))
+
+
+def test_a_clip_copied_from_inside_an_open_group_seeks_as_it_counts(tmp_path):
+    whole = encode(tmp_path / "whole.mp4", FRAMES, **KINDS["open-gop.mp4"])
+    with av.open(str(whole)) as source, av.open(str(tmp_path / "cut.mp4"), "w") as cut:
+        stream = cut.add_stream_from_template(source.streams.video[0])
+        packets = [packet for packet in source.demux(video=0) if packet.size]
+        for packet in packets[[n for n, packet in enumerate(packets) if packet.is_keyframe][1] :]:
+            packet.stream = stream
+            cut.mux(packet)
+    video = open_source(tmp_path / "cut.mp4")
+    shown = [number_of(frame.image) for frame in video.frames()]
+    assert video.count_frames() == len(shown)
+    assert [number_of(video.frame_at(n).image) for n in range(len(shown))] == shown
 
 
 def test_seeking_never_lands_in_the_wrong_one_of_two_joined_recordings(tmp_path):

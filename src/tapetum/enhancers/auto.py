@@ -3,7 +3,7 @@
 import numpy as np
 
 from tapetum.enhancers.base import Enhancer
-from tapetum.frame import Bgr, Frame, frame_size, to_bgr8
+from tapetum.frame import Bgr, Frame, frame_size, thumbnail, to_bgr8
 
 # Grey levels. The gap between them is wider than passing clouds or a camera's exposure steps.
 _DARK_BELOW = 60
@@ -15,8 +15,8 @@ _SAMPLES_A_SIDE = 32
 
 def light_level(frame: Frame) -> float:
     """The grey level that the brightest channel reaches in a quarter of the frame."""
-    across, down = (side // _SAMPLES_A_SIDE + 1 for side in frame_size(frame))
-    samples = to_bgr8(frame[::down, ::across])
+    frame_size(frame)
+    samples = to_bgr8(thumbnail(frame, (_SAMPLES_A_SIDE, _SAMPLES_A_SIDE)))
     levels = np.sort(np.maximum(np.maximum(samples[..., 0], samples[..., 1]), samples[..., 2]), axis=None)
     return float(levels[3 * len(levels) // 4])
 

@@ -31,8 +31,7 @@ class CameraMotion:
     def shift(self, view: View) -> tuple[float, float]:
         """The motion since the last call, in the frame's pixels: none if the two have nothing in common."""
         w, h = self._size
-        # The time goes in fetching the frame's rows from memory, and the nearest pixel needs half as many.
-        grey = small_grey(view.sample(self._frame, (2 * w, 2 * h), cv2.INTER_NEAREST), 2)
+        grey = small_grey(view.thumbnail((2 * w, 2 * h)), 2)
         _level_and_taper(grey, self._taper, self._thumbnail)
         phases, self._earlier = self._earlier, cv2.dft(self._thumbnail, flags=cv2.DFT_COMPLEX_OUTPUT)
         _phase_difference(self._earlier.reshape(-1), phases.reshape(-1))

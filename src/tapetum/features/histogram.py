@@ -5,8 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tapetum.box import Box
-from tapetum.features.patch import Size
-from tapetum.frame import Bgr, Frame
+from tapetum.frame import Bgr, Frame, Size
 from tapetum.jit import kernel
 
 Bins = NDArray[np.uint16]

@@ -9,10 +9,7 @@ import cv2
 import numpy as np
 
 from tapetum.box import Box
-from tapetum.frame import Bgr, Frame, narrowed, to_bgr8
-
-Size = tuple[int, int]
-"""Width and height."""
+from tapetum.frame import Bgr, Frame, Size, narrowed, thumbnail, to_bgr8
 
 
 def resample(image: Frame, region: Box, size: Size, interpolation: int = cv2.INTER_LINEAR) -> Frame:
@@ -61,7 +58,14 @@ class View:
         """An 8-bit BGR patch of `region`."""
         across, down = self.image.shape[1] / self.covers.w, self.image.shape[0] / self.covers.h
         x, y = (region.x - self.covers.x) * across, (region.y - self.covers.y) * down
-        patch = resample(self.image, Box(x, y, region.w * across, region.h * down), size, interpolation)
+        inside = Box(x, y, region.w * across, region.h * down)
+        return self._as_bgr8(resample(self.image, inside, size, interpolation))
+
+    def thumbnail(self, size: Size) -> Bgr:
+        """An 8-bit BGR picture of all that it covers."""
+        return self._as_bgr8(thumbnail(self.image, size))
+
+    def _as_bgr8(self, patch: Frame) -> Bgr:
         if patch.dtype == np.uint16:
             patch = narrowed(patch, *self.levels)
         return patch if patch.shape[2:] == (3,) else to_bgr8(patch)

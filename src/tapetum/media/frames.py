@@ -14,7 +14,7 @@ from numbers import Integral
 from pathlib import Path
 
 from tapetum.errors import InputError, MediaError
-from tapetum.frame import Bgr
+from tapetum.frame import Bgr, LazyFrame
 
 Position = int | str
 """A frame number counted from 0, or a time such as "4.5s" or "1:02.5"."""
@@ -32,8 +32,12 @@ class VideoFrame:
     """Counted from 0."""
     time: float
     """Seconds since the first frame."""
-    image: Bgr
-    """Upright."""
+    pixels: Bgr | LazyFrame
+
+    @property
+    def image(self) -> Bgr:
+        """Upright."""
+        return self.pixels.whole if isinstance(self.pixels, LazyFrame) else self.pixels
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,12 +83,20 @@ class Source(ABC):
     """What the file claims, which is good enough for a progress bar."""
 
     def frames(
-        self, start: Position | None = None, end: Position | None = None, *, threaded: bool = True
+        self,
+        start: Position | None = None,
+        end: Position | None = None,
+        *,
+        threaded: bool = True,
+        lazy: bool = False,
     ) -> Generator[VideoFrame]:
-        """The frames from `start` to `end`, both included. Other threads decode a few ahead if `threaded`."""
+        """The frames from `start` to `end`, both included.
+
+        Other threads decode a few ahead if `threaded`. `lazy` is for a caller that seldom needs `image`.
+        """
         first = Mark(0) if start is None else Mark.parse(start)
         last = None if end is None else Mark.parse(end)
-        frames = self._between(first, last, threaded)
+        frames = self._between(first, last, threaded, lazy)
         return _ahead(frames) if threaded else frames
 
     def frames_backwards(self, first: int, last: int, *, threaded: bool = True) -> Generator[VideoFrame]:
@@ -92,7 +104,7 @@ class Source(ABC):
         most = max(_BYTES_HELD_BACKWARDS // (3 * self.size[0] * self.size[1]), 1)
         while last >= first:
             start = first if last - first < most else self._piece_start(last - most + 1, last)
-            piece = list(self._between(Mark(start), Mark(last), threaded))
+            piece = list(self._between(Mark(start), Mark(last), threaded, lazy=True))
             if piece[-1].index < last:
                 raise self._past_the_end(Mark(last), piece[-1].index, piece[-1].time)
             while piece:
@@ -146,14 +158,14 @@ class Source(ABC):
         """The frame from `earliest` to `last` from which it is cheapest to read up to `last`."""
         return earliest
 
-    def _between(self, first: Mark, last: Mark | None, threaded: bool) -> Generator[VideoFrame]:
+    def _between(self, first: Mark, last: Mark | None, threaded: bool, lazy: bool) -> Generator[VideoFrame]:
         with closing(self._read(first, threaded)) as frames:
             for count, frame in enumerate(frames):
                 if last and last.is_before(frame.index, frame.time):
                     if not count:
                         raise InputError(f"there is no frame from the start ({first}) to the end ({last})")
                     return
-                yield frame
+                yield frame if lazy else VideoFrame(frame.index, frame.time, frame.image)
                 if last and not last.is_after(frame.index, frame.time):
                     return  # without reading on, where damage would be none of this run's business
 

@@ -97,7 +97,7 @@ class LiveSource(Feed):
             if arrival:
                 taken, self.dropped, sent = arrival.number, self.dropped + skipped, arrival.picture
                 zoom = sent.width / self.size[0], sent.height / self.size[1]
-                picture = VideoFrame(index, time, convert(sent))
+                picture = VideoFrame(index, time, convert.lazily(sent))
                 if down:
                     self._notify(f"{self.name} is back, at {sent.width}x{sent.height}")
             elif not down:

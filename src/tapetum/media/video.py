@@ -1,8 +1,7 @@
 """Video files as upright, numbered and timed frames."""
 
-from bisect import bisect_left
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -17,11 +16,11 @@ from tapetum.media.colour import Converter
 from tapetum.media.decoding import DamageError, decode, frame_interval, open_container, video_stream
 from tapetum.media.frames import Mark, Source, VideoFrame
 from tapetum.media.landmarks import Landmarks
+from tapetum.media.seeking import ScannedIndex, TableIndex
 
 # Where each packet is one frame and carries its true time, so that frames can be counted without decoding.
 _COUNTABLE_FORMATS = {"mov", "matroska"}
 _COUNTABLE_CODECS = {"av1", "ffv1", "h264", "hevc", "mjpeg", "prores", "vp9"}
-_REORDER_DEPTH = 32
 
 
 class VideoFile(Source):
@@ -40,16 +39,17 @@ class VideoFile(Source):
             seconds = (container.duration or 0) / av.time_base
             self.frame_count = stream.frames or round(seconds / self._interval) or None
             self._format = container.format.name.partition(",")[0]
-            self._countable = (
+            countable = (
                 self._format in _COUNTABLE_FORMATS
                 and stream.codec_context.codec.canonical_name in _COUNTABLE_CODECS
                 and not picture.interlaced_frame
             )
+            index = TableIndex if self._format == "mov" and TableIndex.serves(stream, path) else ScannedIndex
         self._first_stamp = self._stamp(picture) or 0
+        self._index = index(path, self._first_stamp, self._seconds) if countable else None
         self._transposed, self._flip = _orientation(picture)
         self.size = self._upright_size(picture)
         self._landmarks = Landmarks()
-        self._scanned: tuple[Mark | None, list[int], list[int]] = Mark(-1), [], []
 
     @property
     def origin(self) -> Fraction:
@@ -57,8 +57,8 @@ class VideoFile(Source):
         return self._first_stamp * self.time_base
 
     def count_frames(self) -> int:
-        if self._countable:
-            return len(self._scan(None)[0])
+        if self._index:
+            return self._index.count()
         return sum(1 for _ in self._numbered(Mark(0), threaded=True))
 
     def _read(self, first: Mark, threaded: bool) -> Generator[VideoFrame]:
@@ -68,7 +68,9 @@ class VideoFile(Source):
             for index, time, picture in pictures:
                 if not first.is_after(index, time):
                     self._check_size(f"frame {index} of {self.path}", self._upright_size(picture))
-                    yield VideoFrame(index, time, self._upright(convert(picture)))
+                    turned = self._transposed or self._flip is not None
+                    pixels = self._upright(convert(picture)) if turned else convert.lazily(picture)
+                    yield VideoFrame(index, time, pixels)
         if first.is_after(index, time):
             raise self._past_the_end(first, index, time)
 
@@ -92,7 +94,7 @@ class VideoFile(Source):
                         if self._seconds(stamp) + restart < time - self._interval:  # joined recordings
                             restart = time + self._interval - self._seconds(stamp)
                         time = max(self._seconds(stamp) + restart, time)
-                    if picture.key_frame and not self._countable and stamp is not None and not restart:
+                    if picture.key_frame and not self._index and stamp is not None and not restart:
                         self._landmarks.note(index, stamp, picture)
                     yield index, time, picture
                     index += 1
@@ -103,7 +105,7 @@ class VideoFile(Source):
     def _pictures_from(self, first: Mark, threaded: bool) -> tuple[int, int, Generator[av.VideoFrame]]:
         """The number and timestamp of a keyframe at or before `first`, and the pictures from there on."""
         index, keyframe = self._keyframe_before(first)
-        if self._countable or not index:
+        if self._index or not index:
             return index, keyframe, self._decode(keyframe if index else None, threaded)
         if found := self._landmarks.find(index, partial(self._decode, threaded=threaded), self._stamp):
             return index, keyframe, found
@@ -118,34 +120,9 @@ class VideoFile(Source):
         for index, stamp in self._landmarks.latest_first():
             if not mark.is_before(index, self._seconds(stamp)):
                 return index, stamp
-        if self._countable and mark.value > 0:
-            stamps, keyframes = self._scan(mark)
-            if len(set(stamps)) == len(stamps):
-                for keyframe in reversed(keyframes):
-                    index = bisect_left(stamps, keyframe)
-                    if not mark.is_before(index, self._seconds(keyframe)):
-                        return index, keyframe
+        if self._index and mark.value > 0 and (entry := self._index.entry_before(mark)):
+            return entry
         return 0, self._first_stamp
-
-    def _scan(self, until: Mark | None) -> tuple[list[int], list[int]]:
-        """The sorted timestamps of the frames, and of the keyframes, to a little past `until`."""
-        reach, stamps, keyframes = self._scanned
-        if reach is None or (until and until.is_time == reach.is_time and until.value <= reach.value):
-            return stamps, keyframes
-        stamps, keyframes, beyond = [], [], 0
-        with open_container(self.path) as container, suppress(av.FFmpegError):  # decoding will name it
-            for packet in container.demux(video_stream(container, self.path)):
-                if packet.pts is None or packet.pts < self._first_stamp or packet.is_discard:
-                    continue
-                stamps.append(packet.pts)
-                if packet.is_keyframe:
-                    keyframes.append(packet.pts)
-                beyond += bool(until and until.is_before(len(stamps), self._seconds(packet.pts)))
-                if beyond > _REORDER_DEPTH:
-                    break
-        stamps.sort()
-        self._scanned = until if beyond > _REORDER_DEPTH else None, stamps, keyframes
-        return stamps, keyframes
 
     def _stamp(self, picture: av.VideoFrame) -> int | None:
         # AVI stores no display times; FFmpeg's guesses at them come out of order when there are B-frames.

@@ -17,6 +17,14 @@ from tapetum.frame import Bgr, frame_size
 from tapetum.media.sound import Sound
 
 _FORMATS = {".m4v": "mp4", ".mkv": "matroska", ".mov": "mov", ".mp4": "mp4"}
+_MUXING: dict[tuple[bool, bool], dict[str, str]] = {  # by whether it is Matroska, and whether durable
+    # With the index in front, a browser can play the file before it has all arrived.
+    (False, False): {"movflags": "+faststart"},
+    # Fragments, which become a plain file when it is closed.
+    (False, True): {"movflags": "+hybrid_fragmented", "frag_duration": "1000000", "flush_packets": "1"},
+    (True, False): {},
+    (True, True): {"cluster_time_limit": "1000", "flush_packets": "1"},
+}
 _BT709 = 1  # in FFmpeg's numbering of matrices, primaries and transfer curves alike
 # Each encoding thread holds frames of its own, so many cores must not mean much memory.
 _MOST_THREADS = 3
@@ -31,7 +39,8 @@ class VideoWriter:
     """Use it in a `with` block: however that ends, the frames written so far make a playable file.
 
     The file is made at the first `write`, and its clock starts there. H.264 for browsers has even sides,
-    so an odd side gains a copy of its last row or column.
+    so an odd side gains a copy of its last row or column. A `durable` file plays even after a kill, less
+    its last second or so.
     """
 
     def __init__(
@@ -43,9 +52,11 @@ class VideoWriter:
         time_base: Fraction | None = None,
         crf: int = 20,
         audio_from: Path | None = None,
+        durable: bool = False,
     ) -> None:
         check_video_name(path)
         self._path, self._size, self._crf, self._audio_from = path, size, crf, audio_from
+        self._durable = durable
         self._rate = Fraction(rate).limit_denominator(1001)
         self._time_base = time_base or Fraction(1, 90_000)
         self._reformatter = VideoReformatter()
@@ -83,8 +94,7 @@ class VideoWriter:
 
     def _open(self, picture: av.VideoFrame, start: float) -> None:
         container_format = _FORMATS[self._path.suffix.lower()]
-        # With the index in front, a browser can play the file before it has all arrived.
-        options = {} if container_format == "matroska" else {"movflags": "+faststart"}
+        options = _MUXING[container_format == "matroska", self._durable]
         self._container = av.open(str(self._path.absolute()), "w", container_format, options=options)
         self._closing.enter_context(self._container)
         # The fastest preset has no look-ahead, so it holds few frames. Three cheap tools shrink its files.

@@ -1,8 +1,10 @@
 """A tracker for each target, all fed from the same frames."""
 
 from collections.abc import Callable, Mapping
+from typing import cast
 
 from tapetum.box import Box
+from tapetum.frame import Frame
 from tapetum.media import VideoFrame
 from tapetum.result import Result, TrackPoint
 from tapetum.trackers import Scene, Tracker
@@ -14,6 +16,10 @@ ABSENT = Result(None, 0.0)
 
 def placed(result: Result, frame: int, time: float) -> TrackPoint:
     return TrackPoint(result.box, result.confidence, frame, time, mask=result.mask)
+
+
+def _pixels(frame: VideoFrame, tracker: Tracker) -> Frame:
+    return cast(Frame, frame.pixels) if tracker.reads_patches else frame.image
 
 
 class Crew:
@@ -35,7 +41,7 @@ class Crew:
         results = {target: self._start(target, frame, box) for target, box in given.items()}
         for target, tracker in self._trackers.items():
             if target not in given:
-                results[target] = tracker.update(frame.image, frame.time) if tracker else ABSENT
+                results[target] = tracker.update(_pixels(frame, tracker), frame.time) if tracker else ABSENT
         return {target: placed(results[target], frame.index, frame.time) for target in self.targets}
 
     def drop(self, target: int) -> None:
@@ -49,5 +55,5 @@ class Crew:
             return ABSENT
         tracker = self._trackers[target] = self._spare.pop() if self._spare else self._make_tracker()
         tracker.join(self._scene)
-        tracker.init(frame.image, box)
+        tracker.init(_pixels(frame, tracker), box)
         return Result(box, 1.0)

@@ -55,6 +55,7 @@ class Run:
     ) -> None:
         self._source, self._make_tracker, self._end, self._threaded = source, make_tracker, end, threaded
         self._spare: list[Tracker] = [make_tracker()]
+        self._lazy = self._spare[0].reads_patches
         parts = list(parts)
         for part in parts:
             _checked(part.first, part.id, part.start, source)
@@ -134,7 +135,7 @@ class Run:
         from_ahead: dict[Stretch, list[TrackPoint]] = defaultdict(list)
         for low, high in _spans(self._forward):
             last = self._end if high is None else high
-            with closing(self._source.frames(low, last, threaded=self._threaded)) as frames:
+            with closing(self._source.frames(low, last, threaded=self._threaded, lazy=self._lazy)) as frames:
                 for frame, points, ended in self._sweep(frames, self._forward, backwards=False):
                     found = [(part.id, point) for part, point in points.items()]
                     for part, point in points.items():

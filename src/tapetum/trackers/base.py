@@ -14,6 +14,8 @@ from tapetum.trackers.scene import Scene
 class Tracker(ABC):
     """Follows one target. It never modifies a frame, nor keeps one: the caller may reuse its buffer."""
 
+    reads_patches = False
+    """Whether it reads frames through a `View` alone, so that a `LazyFrame` can stand in for one."""
     _size: tuple[int, int] | None = None
     _shared_scene: Scene | None = None
 

@@ -50,6 +50,8 @@ class _Reading(NamedTuple):
 
 
 class SdmTracker(Tracker):
+    reads_patches = True
+
     def __init__(self, settings: SdmParameters, enhancer: Enhancer) -> None:
         self._settings, self._enhancer = settings, enhancer
         self._readings: list[_Reading] = []

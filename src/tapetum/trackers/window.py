@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tapetum.box import Box
 from tapetum.features.hog import CELL
-from tapetum.features.patch import Size, View, size_with_area
-from tapetum.frame import Bgr
+from tapetum.features.patch import View, size_with_area
+from tapetum.frame import Bgr, Size
 
 Offset = tuple[float, float]
 """Across and down."""

@@ -7,8 +7,8 @@ import cv2
 from tapetum.box import Box
 from tapetum.features.correlation import Spectrum, peak
 from tapetum.features.histogram import Bins, Map
-from tapetum.features.patch import Size, View
-from tapetum.frame import Bgr, Frame
+from tapetum.features.patch import View
+from tapetum.frame import Bgr, Frame, Size
 from tapetum.trackers.cues import ColourCue, GradientCue
 from tapetum.trackers.fast.motion import Point
 from tapetum.trackers.window import Layout
@@ -72,7 +72,7 @@ class Appearance:
 
     def colour_map(self, view: View, size: Size) -> Map:
         """How like the target's each colour of the whole frame is."""
-        return self._colour.by_pixel(self._colour.describe(view.sample(view.covers, size, cv2.INTER_NEAREST)))
+        return self._colour.by_pixel(self._colour.describe(view.thumbnail(size)))
 
     def maps(self, opinion: Opinion) -> dict[str, Frame]:
         scores = {"gradient score": self._gradient.score(opinion.spectrum)}

@@ -43,6 +43,8 @@ class _Look(NamedTuple):
 
 
 class FastTracker(Tracker):
+    reads_patches = True
+
     def __init__(self, settings: FastParameters, enhancer: Enhancer, weights: Path | None) -> None:
         self._settings, self._enhancer, self._matcher = settings, enhancer, load_matcher(weights)
 
@@ -124,7 +126,7 @@ class FastTracker(Tracker):
             self._sweep.restart()
             return first
         if not self._settings.redetection or (
-            is_blank(first.patch) and is_blank(view.sample(self._frame, (TEMPLATE, TEMPLATE)))
+            is_blank(first.patch) and is_blank(view.thumbnail((TEMPLATE, TEMPLATE)))
         ):
             return first
 
