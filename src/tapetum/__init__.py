@@ -1,10 +1,10 @@
 """Follow one object through dark, blurred or shaken drone video."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tapetum.box import Box
 from tapetum.errors import InputError, MediaError, MissingDependencyError, TapetumError
+from tapetum.lazy import lazy_names
 from tapetum.result import Result, TrackPoint
 
 if TYPE_CHECKING:
@@ -31,21 +31,15 @@ __all__ = [
 ]
 
 # These load on first use: Numba, OpenCV and FFmpeg take half a second, which `tapetum --help` is spared.
-_HOMES = {
-    "EnhancedTracker": "enhancers.wrapper",
-    "Enhancer": "enhancers",
-    "Tracker": "trackers",
-    "create_enhancer": "enhancers",
-    "create_tracker": "trackers",
-    "track": "pipeline",
-    "track_targets": "pipeline",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "enhancers": ["Enhancer", "create_enhancer"],
+        "enhancers.wrapper": ["EnhancedTracker"],
+        "pipeline": ["track", "track_targets"],
+        "trackers": ["Tracker", "create_tracker"],
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,7 @@
 """Enhancing an image, a folder of images or a video into new files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from tapetum.enhancers import EnhancerChoice, create_enhancer
 from tapetum.enhancers.steady import Steady
 from tapetum.errors import InputError, MediaError
-from tapetum.files import check_outputs, replacing
+from tapetum.files import OnUnfinished, check_outputs, replacing
 from tapetum.frame import Bgr
 from tapetum.media import Source, VideoWriter, is_image, list_images, open_source, read_image, write_image
 from tapetum.media.writer import check_video_name
@@ -55,21 +56,21 @@ class Enhancement:
         for _ in self.steps():
             pass
 
-    def steps(self) -> Iterator[None]:
-        """`run`, pausing after each picture."""
-        return self._write_stills() if self._video is None else self._write_video(self._video)
+    def steps(self, on_unfinished: OnUnfinished = None) -> Generator[None]:
+        """`run`, pausing after each picture. A video that stops early is kept only for `on_unfinished`."""
+        return self._write_stills() if self._video is None else self._write_video(self._video, on_unfinished)
 
-    def _write_stills(self) -> Iterator[None]:
+    def _write_stills(self) -> Generator[None]:
         problems = []
         for source, output in self._stills.items():
             self._enhancer.reset()
             try:
-                picture = self._picture(read_image(source), self._enhancer)
+                image = read_image(source)
             except MediaError as error:
                 problems.append(str(error))
             else:
                 output.parent.mkdir(exist_ok=True)
-                write_image(output, picture)
+                write_image(output, self._picture(image, self._enhancer))
             yield
         if problems:
             written = len(self._stills) - len(problems)
@@ -77,15 +78,16 @@ class Enhancement:
                 "\n".join(problems) + (f"\nThe other {written} were enhanced." if written else "")
             )
 
-    def _write_video(self, video: Source) -> Iterator[None]:
+    def _write_video(self, video: Source, on_unfinished: OnUnfinished) -> Generator[None]:
         steady = Steady(self._enhancer)
         size = video.size[0] * (1 + self._side_by_side), video.size[1]
         sound = None if is_image(video.files[0]) else video.path
         with (
-            replacing(self._output) as draft,
+            replacing(self._output, on_unfinished) as draft,
             VideoWriter(draft, size, video.rate, time_base=video.time_base, audio_from=sound) as writer,
+            closing(video.frames()) as frames,
         ):
-            for frame in video.frames():
+            for frame in frames:
                 writer.write(self._picture(frame.image, steady), frame.time)
                 yield
 

@@ -8,6 +8,7 @@ import typer
 
 from tapetum.cli.commands import (
     batch,
+    bench,
     degrade,
     demo,
     enhance,
@@ -37,6 +38,7 @@ app.command()(enhance.enhance)
 app.command("eval")(eval.evaluate)
 app.command()(sweep.sweep)
 app.command()(degrade.degrade)
+app.command()(bench.bench)
 _train = typer.Typer(help="Train a network on your own data.", no_args_is_help=True)
 _train.command()(train.sct)
 _train.command()(train.tracker)
@@ -58,6 +60,19 @@ def _tapetum(
 
 def main() -> None:
     try:
-        app()
+        try:
+            app()
+        finally:
+            _flush_output()
     except (TapetumError, OSError) as error:
         sys.exit(f"error: {without_passwords(reason_of(error))}")
+    except MemoryError:
+        sys.exit("error: there is not enough memory for this")
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        sys.stdout, error.filename = None, "standard output"  # or Python would try again as it exits
+        raise

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
@@ -15,6 +16,10 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 def say(message: str) -> None:
     console.print(message)
+
+
+def say_unfinished(path: Path) -> None:
+    say(f"the frames so far are kept in {path}")
 
 
 def with_progress(items: Iterable[Item], label: str, total: int | None) -> Generator[Item]:

@@ -41,7 +41,11 @@ Scheduler = Annotated[
 Fps = Annotated[float | None, typer.Option(help="The frame rate of a folder of images.", show_default="30")]
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 Weights = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The folder of model files for opencv:nano or opencv:vit.")
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="Model files: your own for fast or accurate, or those of opencv:nano or opencv:vit.",
+    ),
 ]
 
 FORMATS = "jsonl, mot, cvat, coco, yolo or otb"

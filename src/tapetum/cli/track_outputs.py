@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import sys
+import math
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
+from tapetum.cli.row_output import row_output
 from tapetum.errors import InputError
-from tapetum.files import check_outputs
-from tapetum.frame import Bgr, frame_size
+from tapetum.files import check_outputs, growing, replacing
+from tapetum.frame import Bgr, Size, frame_size
 from tapetum.media import Feed, Source, VideoFrame, VideoWriter
 from tapetum.media.overlay import Overlay
 from tapetum.media.panels import draw_panels
@@ -58,15 +59,16 @@ class TrackOutputs:
                 shown.maps(), *step.points.values()
             )
         self._writers: dict[Path, VideoWriter] = {}
-        self._closing = ExitStack()
         self.count = self.last_frame = self._lost = 0
+        self._seconds = math.inf
 
     def __enter__(self) -> None:
         if self._wanted.debug_video and not self._shown.maps():
             raise InputError("this tracker has no maps for --debug-video; tapetum's own have")
-        path = self._wanted.rows
-        self._rows = self._closing.enter_context(path.open("w", encoding="utf-8")) if path else sys.stdout
-        self._print(self._text.header)
+        with ExitStack() as opening:
+            self._print = opening.enter_context(row_output(self._wanted.rows))
+            self._print(self._text.header)
+            self._closing = opening.pop_all()
         self._began = perf_counter()
 
     def __exit__(self, *_: object) -> None:
@@ -88,9 +90,14 @@ class TrackOutputs:
             for path, paint in self._painters.items():
                 self._film(path, paint(picture.image, step), picture.time)
 
-    def summary(self, *more: str) -> str:
+    @property
+    def files(self) -> list[Path]:
+        """Those that have been written."""
         exports = [path for _, path in self._wanted.exports if self._kept.frames]
-        files = ", ".join(str(path) for path in (self._wanted.rows, *self._writers, *exports) if path)
+        return [path for path in (self._wanted.rows, *self._writers, *exports) if path]
+
+    def summary(self, *more: str) -> str:
+        files = ", ".join(map(str, self.files))
         details = ", ".join(
             [f"{self._lost} lost", *more, f"{self.count / self._seconds:.0f} frames a second"]
         )
@@ -98,11 +105,12 @@ class TrackOutputs:
 
     def _film(self, path: Path, image: Bgr, time: float) -> None:
         if path not in self._writers:
-            writer = VideoWriter(path, frame_size(image), self._source.rate, time_base=self._source.time_base)
-            self._writers[path] = self._closing.enter_context(writer)
+            self._writers[path] = self._open_video(path, frame_size(image))
         self._writers[path].write(image, time)
 
-    def _print(self, text: str) -> None:
-        # One write and a flush: a reader on a pipe gets each row at once, and a kill never splits one.
-        self._rows.write(text)
-        self._rows.flush()
+    def _open_video(self, path: Path, size: Size) -> VideoWriter:
+        # A recording's video can be made again from the rows. A feed's cannot, so it must outlast a kill.
+        source, live = self._source, isinstance(self._source, Feed)
+        file = self._closing.enter_context(growing(path) if live else replacing(path))
+        writer = VideoWriter(file, size, source.rate, time_base=source.time_base, durable=live)
+        return self._closing.enter_context(writer)

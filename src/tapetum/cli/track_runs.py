@@ -1,24 +1,18 @@
 """The two loops of `tapetum track`: over a recording, and over a live feed."""
 
-from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain
 from threading import Event
-from typing import TypeVar
 
 import typer
 
 from tapetum.cli.console import announcing_compilation, say, with_progress
-from tapetum.cli.stopping import stop_requests
+from tapetum.cli.stopping import INTERRUPTED, stop_requests, until
 from tapetum.cli.track_outputs import TrackOutputs
 from tapetum.errors import MediaError
 from tapetum.media import Feed, Source
 from tapetum.pipeline import LiveRun, Run, in_order
 from tapetum.pipeline.rendering import with_pictures
-
-Item = TypeVar("Item")
-
-_INTERRUPTED = 130
 
 
 def track_recording(run: Run, outputs: TrackOutputs, filmed: Source | None) -> None:
@@ -30,12 +24,16 @@ def track_recording(run: Run, outputs: TrackOutputs, filmed: Source | None) -> N
             # The first step may compile for seconds, and has nothing to keep: Ctrl-C stops it at once.
             first = next(shown)
             with stop_requests() as stop, outputs:
-                steps = in_order(_until(stop, chain([first], shown)))
+                steps = in_order(until(stop, chain([first], shown)))
                 for step, picture in with_pictures(filmed, steps) if filmed else steps:
                     outputs.write(step, picture)
     except MediaError as error:
         kept = f". The rows up to frame {outputs.last_frame} are kept" if outputs.count else ""
         raise MediaError(f"{error}{kept}") from None
+    except BrokenPipeError:
+        if outputs.files:  # or else the reader, like `head`, has all that was wanted
+            say(f"standard output was closed, so the run stopped after {outputs.summary()}")
+        raise
     _conclude(stop, outputs.summary())
 
 
@@ -62,7 +60,7 @@ def track_feed(
         steps = stack.enter_context(closing(run.steps(duration)))
         first = next(steps, None)
         with stop_requests() as stop, outputs:
-            for live in _until(stop, chain([first] if first else [], steps)):
+            for live in until(stop, chain([first] if first else [], steps)):
                 if camera:
                     camera.report(live.step.points, feed.size, has_video=bool(live.frame.picture))
                 outputs.write(live.step, live.frame.picture, live.in_stream_pixels)
@@ -71,14 +69,7 @@ def track_feed(
     )
 
 
-def _until(stop: Event, items: Iterable[Item]) -> Iterator[Item]:
-    for item in items:
-        yield item
-        if stop.is_set():
-            return
-
-
 def _conclude(stop: Event, summary: str) -> None:
     say(f"{'interrupted after' if stop.is_set() else 'tracked'} {summary}")
     if stop.is_set():
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)

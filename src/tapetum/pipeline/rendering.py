@@ -8,7 +8,7 @@ from tapetum.box import Box
 from tapetum.enhancers import EnhancerChoice, create_enhancer
 from tapetum.enhancers.steady import Steady
 from tapetum.errors import InputError
-from tapetum.files import replacing
+from tapetum.files import OnUnfinished, replacing
 from tapetum.frame import Bgr
 from tapetum.media import Source, VideoFrame, VideoWriter
 from tapetum.media.closeup import CloseUp
@@ -26,10 +26,12 @@ def render(
     follow: int | None = None,
     enhancer: EnhancerChoice | None = None,
     side: int = 512,
+    on_unfinished: OnUnfinished = None,
 ) -> Generator[int]:
-    """Write the frames of `track.frames`, yielding each one's number. Closing it early leaves no file.
+    """Write the frames of `track.frames`, yielding each one's number.
 
     With a target's id as `follow`, the video is a square crop of `side` pixels, brightened if dark.
+    Stopping early leaves no file, unless `on_unfinished` waits to be told the name that it is kept under.
     """
     path = Path(path)
     check_video_name(path)
@@ -48,7 +50,7 @@ def render(
     def written() -> Generator[int]:
         size = (side, side) if closeup else source.size
         with (
-            replacing(path) as draft,
+            replacing(path, on_unfinished) as draft,
             VideoWriter(draft, size, source.rate, time_base=source.time_base) as writer,
             closing(source.frames(track.frames[0], track.frames[-1])) as frames,
         ):

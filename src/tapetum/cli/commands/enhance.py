@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.console import say, say_unfinished
 from tapetum.cli.options import Force, Fps
+from tapetum.cli.stopping import work_through
 
 
 def enhance(
@@ -23,7 +24,5 @@ def enhance(
     from tapetum.enhance_files import Enhancement
 
     job = Enhancement(source, output, enhancer, side_by_side=side_by_side, rate=fps, force=force)
-    with announcing_compilation():
-        for _ in with_progress(job.steps(), "Enhancing", job.total):
-            pass
+    work_through(job.steps(say_unfinished), "enhancing", job.total)
     say(f"Wrote {output}")

@@ -1,13 +1,13 @@
 """`tapetum render`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.console import say, say_unfinished
 from tapetum.cli.options import Force, Fps, SourceArgument, TrackArgument
+from tapetum.cli.stopping import work_through
 from tapetum.files import check_outputs
 
 
@@ -37,7 +37,8 @@ def render(
     footage = open_source(source, fps)
     check_outputs([output], [track, *footage.files], force=force)
     saved = read_track(track)
-    frames = pipeline.render(footage, saved, output, follow=follow, enhancer=enhancer, side=side)
-    with announcing_compilation(), closing(frames):
-        count = sum(1 for _ in with_progress(frames, "rendering", len(saved.frames)))
+    frames = pipeline.render(
+        footage, saved, output, follow=follow, enhancer=enhancer, side=side, on_unfinished=say_unfinished
+    )
+    count = work_through(frames, "rendering", len(saved.frames))
     say(f"{count} frames are in {output}")
