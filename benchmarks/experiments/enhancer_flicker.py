@@ -1,6 +1,6 @@
 """How much the brightness of enhanced video jumps from frame to frame, with and without steadying.
 
-python benchmarks/enhancer_flicker.py VIDEO...
+python -m benchmarks.experiments.enhancer_flicker VIDEO...
 
 A jump is the second difference in time of the log level of each of 16x9 cells, in percent. Steady motion
 and slow changes of light leave it at zero.

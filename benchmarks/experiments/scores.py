@@ -25,8 +25,3 @@ def read_scores(*paths):
                 if row["set"] == "night" and row["sequence"].startswith(_LABELLED_BY_PEOPLE):
                     scores[name][PEOPLES_NIGHT][row["sequence"]] = score
     return {name: dict(sets) for name, sets in scores.items()}
-
-
-def print_table(heading, rows):
-    for cells in (heading, ["---"] * len(heading), *rows):
-        print("|", " | ".join(cells), "|")

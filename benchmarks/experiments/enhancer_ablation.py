@@ -1,6 +1,6 @@
 """Table I of the SCT paper: train each variant on one short schedule, then rank them by tracking.
 
-python benchmarks/enhancer_ablation.py PAIRS SEQUENCES NANOTRACK_FOLDER WORK_FOLDER
+python -m benchmarks.experiments.enhancer_ablation PAIRS SEQUENCES NANOTRACK_FOLDER WORK_FOLDER
 
 It can be stopped and run again, since training and evaluation both resume.
 """

@@ -1,6 +1,6 @@
 """Figure 7 of the SCT paper: each tracker with and without SCT, on real and on simulated night.
 
-python benchmarks/enhancer_trackers.py PLOT.png SCORES.csv...
+python -m benchmarks.experiments.enhancer_trackers PLOT.png SCORES.csv...
 
 The files, which scores.py describes, hold pairs of trackers named NAME+none and NAME+sct.
 """
@@ -10,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from scores import PEOPLES_NIGHT, print_table, read_scores
 
+from benchmarks.experiments.scores import PEOPLES_NIGHT, read_scores
+from benchmarks.tables import print_table
 from tapetum.evaluation.bootstrap import paired_gain
 from tapetum.evaluation.report.style import figure_bytes, plot_style
 

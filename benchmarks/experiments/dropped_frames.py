@@ -1,6 +1,6 @@
 """What timestamps are worth: labelled videos with stretches of frames cut out, tracked with and without them.
 
-python benchmarks/dropped_frames.py DATASET
+python -m benchmarks.experiments.dropped_frames DATASET
 """
 
 import sys

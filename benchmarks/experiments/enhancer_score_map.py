@@ -1,6 +1,6 @@
 """Figure 4 of the SCT paper on the demo scene: NanoTrack's score map, without and with SCT.
 
-python benchmarks/enhancer_score_map.py NANOTRACK_FOLDER docs/images/sct-score-map.png
+python -m benchmarks.experiments.enhancer_score_map NANOTRACK_FOLDER docs/images/sct-score-map.png
 
 The template is from the first frame, and each search patch is centred on the true box.
 """

@@ -1,6 +1,6 @@
 """Accuracy against speed, as a table and a plot.
 
-python benchmarks/accuracy_speed.py PLOT.png SCORES.csv...
+python -m benchmarks.experiments.accuracy_speed PLOT.png SCORES.csv...
 
 scores.py describes the files. Each must hold `csrt`: speeds are ratios to it within a file, so that files
 from different machines compare. A tracker in several files is taken from the first.
@@ -11,8 +11,9 @@ from pathlib import Path
 from statistics import fmean
 
 from matplotlib.figure import Figure
-from scores import PEOPLES_NIGHT, print_table, read_scores
 
+from benchmarks.experiments.scores import PEOPLES_NIGHT, read_scores
+from benchmarks.tables import print_table
 from tapetum.evaluation.report.style import figure_bytes, plot_style
 
 SETS = "drone", "general", "blur", "night", "dark", "shake", "vanish"

@@ -1,0 +1,1 @@
+"""Timings in `speed`, and accuracy experiments and figures in `experiments`. Neither is installed."""
