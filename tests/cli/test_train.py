@@ -1,9 +1,11 @@
+import signal
 import subprocess
 
 import cv2
 import pytest
 
-from tests.command import TAPETUM, tapetum
+from tapetum.training.checkpoint import Checkpoint
+from tests.command import TAPETUM, in_process, tapetum
 from tests.training.folders import write_backbone, write_pairs
 
 
@@ -30,6 +32,16 @@ def test_a_killed_run_resumes_and_ends_with_models_that_enhance(arguments, tmp_p
         assert cv2.imread(str(output)).mean() > cv2.imread(str(night)).mean()
 
 
+def test_ctrl_c_keeps_every_step_taken(arguments, tmp_path):
+    command = [*TAPETUM, *arguments, "--lite", "--epochs", "100000", "--batch", "2", "--fp32"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        assert any(line.startswith("Step 1 of") for line in run.stderr)
+        run.send_signal(signal.SIGINT)
+        said = run.stderr.read()
+    steps = len(Checkpoint.load(tmp_path / "run/checkpoint.safetensors").losses)
+    assert (run.returncode, f"Stopped after step {steps}." in said) == (130, True)
+
+
 def test_a_missing_partner_is_named_before_anything_is_written(arguments, tmp_path):
     (tmp_path / "data/high/2.png").unlink()
     done = tapetum(*arguments)
@@ -42,11 +54,10 @@ def test_a_missing_partner_is_named_before_anything_is_written(arguments, tmp_pa
     ("options", "message"),
     [
         (["--epochs", "nan"], "--epochs is above 0"),
+        (["--pixel-weight", "nan"], "weights are finite"),
         (["--lite", "--no-denoise"], "sct-lite has none of the parts"),
         (["--device", "cuda:99"], "no device 'cuda:99'"),
     ],
 )
 def test_a_bad_option_is_explained(arguments, options, message):
-    done = tapetum(*arguments, *options)
-    assert done.returncode == 1
-    assert message in done.stderr
+    assert message in in_process(*arguments, *options)

@@ -48,5 +48,5 @@ def test_an_unknown_layer_lists_the_known_ones():
 
 
 def test_weights_of_another_network_are_refused(tmp_path):
-    with pytest.raises(InputError, match="not a safetensors file of mobilenetv4"):
+    with pytest.raises(InputError, match=r"resnet\.safetensors holds another network"):
         load_backbone("mobilenetv4", write_backbone(tmp_path / "resnet.safetensors"))

@@ -65,21 +65,38 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(start, tmp_path, bf16):
     unbroken = finished(start("unbroken", recipe, **options))
     assert next(start("broken", recipe, **options).steps())
     resumed = start("broken", recipe, **options)
-    assert len(resumed.losses) == 1
-    assert finished(resumed).losses == unbroken.losses
+    assert len(resumed.loop.losses) == 1
+    assert finished(resumed).loop.losses == unbroken.loop.losses
     torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict(), atol=0, rtol=0)
 
 
 def test_another_seed_gives_another_run(start):
-    assert finished(start("a")).losses != finished(start("b", replace(SHORT, seed=1))).losses
+    assert finished(start("a")).loop.losses != finished(start("b", replace(SHORT, seed=1))).loop.losses
 
 
 def test_another_recipe_replaces_a_run_only_by_force(start):
     finished(start("run"))
     with pytest.raises(InputError, match=r"batch was 2 and is now 3.*--force"):
         start("run", replace(SHORT, batch=3))
-    assert len(start("run").losses) == 6
-    assert start("run", replace(SHORT, batch=3), force=True).losses == []
+    assert len(start("run").loop.losses) == 6
+    assert start("run", replace(SHORT, batch=3), force=True).loop.losses == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:-9] + b"overwrite",
+        lambda data: data.replace(b"loss", b"l0ss"),
+    ],
+)
+def test_a_damaged_checkpoint_is_named_and_replaced_only_by_force(start, tmp_path, damage):
+    next(start("run").steps())
+    checkpoint = tmp_path / "run/checkpoint.safetensors"
+    checkpoint.write_bytes(damage(checkpoint.read_bytes()))
+    with pytest.raises(InputError, match=r"checkpoint\.safetensors is damaged.*--force"):
+        start("run")
+    assert start("run", force=True).loop.losses == []
 
 
 def test_other_files_in_the_folder_are_not_replaced(start, tmp_path):
@@ -102,7 +119,7 @@ def test_fine_tuning_starts_from_the_other_runs_weights_and_never_replaces_them(
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 def test_a_gpu_trains_as_the_cpu_does(start):
     gpu = finished(start("gpu", device="cuda"))
-    assert gpu.losses == pytest.approx(finished(start("cpu")).losses, rel=0.05)
+    assert gpu.loop.losses == pytest.approx(finished(start("cpu")).loop.losses, rel=0.05)
     assert gpu.finish()[0].is_file()
 
 

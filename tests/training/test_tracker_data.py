@@ -60,7 +60,9 @@ def test_a_folder_is_a_video_in_which_a_name_is_one_object(tmp_path):
         (None, r"a\.jpg has no \.png or \.xml"),
         ("<annotation>", r"a\.xml is not a Pascal VOC file"),
         (VOC.format(1, 2, "", 4), r"a\.xml is not a Pascal VOC file"),
-        (VOC.format(1, 2, "inf", 40), "no labelled object"),
+        (VOC.format(1, 2, "inf", 40), r"a\.xml .* not a finite number"),
+        ('<?xml version="1.0" encoding="runes"?><a/>', r"a\.xml is not a Pascal VOC file"),
+        (texture(120, 90, seed=1) // 2, r"a\.png has \d+ colours"),
         (VOC.format(1, 2, 4, 5), "no labelled object of 11 pixels"),
         (np.zeros((9, 12), np.uint8), "is 12x9, but its image is 120x90"),
     ],
@@ -69,6 +71,17 @@ def test_a_bad_label_is_named(tmp_path, label, message):
     write(tmp_path, "a.jpg", label)
     with pytest.raises(InputError, match=message):
         boxes(tmp_path)
+
+
+@given(st.tuples(*[st.floats(-99, 200) | st.sampled_from([1e-300, -1e9, 1e9, 1e200, "nan", "x"])] * 4))
+def test_any_box_is_learnt_from_or_refused(tmp_path_factory, edges):
+    write(folder := tmp_path_factory.mktemp("voc"), "a.jpg", VOC.format(*edges))
+    try:
+        collection = collect("set", read_clips(*picture_folders(folder)))
+    except InputError as error:
+        assert "a.xml" in str(error) or "no labelled object" in str(error)
+    else:
+        assert np.isfinite(Examples([collection], [1]).draw(np.random.default_rng(0)).box).all()
 
 
 @given(st.integers(0, 1000), st.sampled_from([0, 0.05]))

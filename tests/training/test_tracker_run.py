@@ -1,7 +1,10 @@
+import json
+
 import numpy as np
 import onnx
 import pytest
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 import tapetum
@@ -79,13 +82,13 @@ def test_a_new_network_learns(tmp_path, monkeypatch):
     same_batch = training._draw(0, 4)
     monkeypatch.setattr(training, "_draw", lambda *_: same_batch)
     list(training.steps())
-    assert training.losses[-1] < 0.8 * training.losses[0]
+    assert training.loop.losses[-1] < 0.8 * training.loop.losses[0]
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
     next(run(tmp_path / "broken").steps())
     resumed, unbroken = run(tmp_path / "broken"), run(tmp_path / "unbroken")
-    assert len(resumed.losses) == 1
+    assert len(resumed.loop.losses) == 1
     list(resumed.steps()), list(unbroken.steps())
     torch.testing.assert_close(resumed.network.state_dict(), unbroken.network.state_dict(), rtol=0, atol=0)
     with pytest.raises(InputError, match="steps was 4 and is now 5"):
@@ -97,7 +100,7 @@ def test_it_trains_on_a_gpu(tmp_path):
     training = run(tmp_path, device="cuda", bf16=True)
     list(training.steps())
     training.finish()
-    assert np.isfinite(training.losses).all()
+    assert np.isfinite(training.loop.losses).all()
 
 
 def test_the_command_fine_tunes_on_a_labelled_video_and_the_result_tracks(tmp_path):
@@ -119,15 +122,43 @@ def test_the_command_fine_tunes_on_a_labelled_video_and_the_result_tracks(tmp_pa
     [
         (["--shares", "1,2"], "for each of the 1 DATA"),
         (["--shares", "nan"], "above 0"),
+        (["--memory", "nan"], "--memory is above 0"),
+        (["--batch", "1000000"], "--batch is from 1 to 4096"),
+        (["--seed", 2**64], "64 bits"),
         (["--steps", "0"], "--steps is from 1"),
         (["--new", "--start-from", "run"], "cannot go with it"),
-        (["--start-from", "nowhere"], "cannot start from"),
+        (["--start-from", "nowhere"], "there is no file nowhere"),
         ([], "found no data set"),
     ],
 )
 def test_the_command_names_a_mistake(tmp_path, options, message):
     assert message in in_process("train", "tracker", tmp_path, "--out", tmp_path / "out", *options)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_refused_run_leaves_the_last_checkpoint_even_with_force(tmp_path):
+    video, checkpoint = encode(tmp_path / "walk.mp4", FRAMES), tmp_path / "checkpoint.safetensors"
+    np.savetxt(tmp_path / "walk.txt", TRUTH, delimiter=",")
+    checkpoint.write_text("hours of work")
+    for option, value, message in (
+        ("--device", "tpu", "no device"),
+        ("--memory", 0.001, "more than --memory"),
+    ):
+        assert message in in_process("train", "tracker", video, "--out", tmp_path, "--force", option, value)
+    assert checkpoint.read_text() == "hours of work"
+
+
+def test_kept_weights_carry_a_format_and_open_without_one(tmp_path):
+    network, path = start.trained(SHIPPED), tmp_path / start.WEIGHTS_FILE
+    start.keep(network, tmp_path)
+    with safe_open(path, "pt") as file:
+        assert json.loads(file.metadata()["tapetum"])["format"] == 1
+    torch.testing.assert_close(start.trained(tmp_path).state_dict(), network.state_dict())
+    save_file(network.state_dict(), path)
+    torch.testing.assert_close(start.trained(tmp_path).state_dict(), network.state_dict())
+    save_file(network.state_dict(), path, {"tapetum": '{"format": 2}'})
+    with pytest.raises(InputError, match="needs a newer tapetum"):
+        start.trained(tmp_path)
 
 
 def test_a_folder_with_other_weights_is_refused(tmp_path):

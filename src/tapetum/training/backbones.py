@@ -6,12 +6,11 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import hf_hub_download
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from tapetum.errors import InputError, TapetumError
+from tapetum.training.tensor_files import load_weights, read_tensors
 
 
 def _named(**layers: nn.Module) -> nn.Sequential:
@@ -114,12 +113,8 @@ def load_backbone(name: str, weights: Path | None = None) -> nn.Sequential:
             raise TapetumError(
                 f"cannot download {repository} ({error}); name a copy with --backbone-weights"
             ) from error
-    backbone = build()
-    try:
-        stored = load_file(weights)
-        backbone.load_state_dict({key: stored[key] for key in backbone.state_dict()})
-    except (OSError, SafetensorError, KeyError, RuntimeError) as error:
-        raise InputError(f"{weights} is not a safetensors file of {name} ({error})") from error
+    backbone, (stored, _) = build(), read_tensors(weights)
+    load_weights(backbone, {key: stored[key] for key in stored.keys() & backbone.state_dict()}, weights)
     return backbone
 
 

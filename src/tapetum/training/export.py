@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from onnxruntime import quantization
 from torch import Tensor, nn
 
+from tapetum.files import replacing
+
 _OPSET = 17
 
 
@@ -32,6 +34,13 @@ def to_onnx(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -
             dynamo=False,
         )
     return onnx.load_from_string(file.getvalue())
+
+
+def write_model(model: onnx.ModelProto, path: Path, format_key: str, version: int) -> None:
+    """The key and the version tell the reader that the model is one of ours, and of which kind."""
+    onnx.helper.set_model_props(model, {format_key: str(version)})
+    with replacing(path) as draft:
+        onnx.save(model, draft)
 
 
 class _Samples(quantization.CalibrationDataReader):  # type: ignore[misc]

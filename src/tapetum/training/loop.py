@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,12 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from tapetum.errors import InputError, TapetumError
+from tapetum.files import check_outputs, remove_drafts
+from tapetum.training.charts import draw_losses
 from tapetum.training.checkpoint import Checkpoint
+from tapetum.training.tensor_files import load_weights
 
+_CHECKPOINT, _CHART = "checkpoint.safetensors", "loss.png"
 _FINAL_RATE = 1e-6
 _MAX_GRADIENT = 1.0
 _SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -25,6 +29,17 @@ def checked_device(name: str) -> torch.device:
     if name not in devices and f"{name}:0" not in devices:
         raise InputError(f"PyTorch finds no device {name!r} here, only {', '.join(devices)}")
     return torch.device(name)
+
+
+def check_folder(out: Path, products: Iterable[str], inputs: Iterable[Path], *, force: bool) -> None:
+    """Refuse a folder in which a run would replace an input, or a file that no run made."""
+    if out.is_dir():
+        outputs = [out / name for name in (_CHECKPOINT, _CHART, *products)]
+        check_outputs(outputs, inputs, force=force or (out / _CHECKPOINT).exists())
+        for output in outputs:
+            remove_drafts(output)
+    elif out.exists():
+        raise InputError(f"{out} is a file; --out names a folder")
 
 
 @dataclass(frozen=True)
@@ -41,7 +56,7 @@ class Schedule:
 
 
 class Loop:
-    """Trains `network`, going on from the checkpoint at `path` if there is one with the same `settings`.
+    """Trains `network`. Unless `afresh`, it goes on from the checkpoint in the folder `out`, if there is one.
 
     Each group of the `optimisers` gets the schedule's rate times the `lr` that it was made with.
     """
@@ -51,16 +66,23 @@ class Loop:
         network: nn.Module,
         optimisers: Sequence[Optimizer],
         schedule: Schedule,
-        path: Path,
+        out: Path,
         settings: dict[str, Any],
+        *,
+        afresh: bool,
     ) -> None:
         self.losses: list[float] = []
-        self._network, self._schedule, self._path = network, schedule, path
+        """One for each step taken, in this run or before it was resumed."""
+        self.schedule, self.checkpoint = schedule, out / _CHECKPOINT
+        self._network, self._optimisers = network, optimisers
         self._settings = json.loads(json.dumps(settings))
-        self._optimisers = optimisers
         self._rate_factors = [group["lr"] for group in self._groups()]
-        if path.exists():
-            self._resume(Checkpoint.load(path))
+        out.mkdir(parents=True, exist_ok=True)
+        if self.checkpoint.exists() and not afresh:
+            try:
+                self._resume(Checkpoint.load(self.checkpoint))
+            except InputError as error:
+                raise InputError(f"{error}. Choose another folder, or add --force to start again") from None
 
     def _resume(self, checkpoint: Checkpoint) -> None:
         before = checkpoint.settings
@@ -69,18 +91,21 @@ class Loop:
             for name, now in self._settings.items()
             if before.get(name) != now
         ]:
-            raise InputError(
-                f"{self._path} is from another run ({'; '.join(changes)}). "
-                "Choose another folder, or add --force to start again"
-            )
+            raise InputError(f"{self.checkpoint} is from another run ({'; '.join(changes)})")
         self.losses = checkpoint.losses
-        self._network.load_state_dict(checkpoint.network)
+        load_weights(self._network, checkpoint.network, self.checkpoint)
         first = 0
         for optimiser in self._optimisers:
             count = sum(len(group["params"]) for group in optimiser.param_groups)
             state = {n - first: kept for n, kept in checkpoint.optimiser.items() if 0 <= n - first < count}
             optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
             first += count
+
+    def save(self) -> None:
+        """Write the checkpoint, and the chart of the losses beside it."""
+        weights, state = self._network.state_dict(), self._optimiser_state()
+        Checkpoint(self._settings, self.losses, weights, state).save(self.checkpoint)
+        draw_losses(self.losses, self.checkpoint.with_name(_CHART))
 
     def _groups(self) -> list[dict[str, Any]]:
         return [group for optimiser in self._optimisers for group in optimiser.param_groups]
@@ -101,24 +126,26 @@ class Loop:
         A resumed run ends exactly as an unbroken one, provided that `loss_at` draws its batch from the
         number of the step alone.
         """
-        saved_at = -math.inf
-        for step in range(len(self.losses), self._schedule.steps):
-            self._network.train()
-            for group, factor in zip(self._groups(), self._rate_factors, strict=True):
-                group["lr"] = factor * self._schedule.rate(step)
-            self._network.zero_grad()
-            loss = loss_at(step)
-            loss.backward()
-            if not nn.utils.clip_grad_norm_(self._network.parameters(), _MAX_GRADIENT).isfinite():
-                raise TapetumError(f"training diverged at step {step}; try a lower --learning-rate")
-            for optimiser in self._optimisers:
-                optimiser.step()
-            self.losses.append(loss.item())
-            due = (
-                step + 1 == self._schedule.steps or time.monotonic() > saved_at + _SECONDS_BETWEEN_CHECKPOINTS
-            )
-            if due:
-                state = self._optimiser_state()
-                Checkpoint(self._settings, self.losses, self._network.state_dict(), state).save(self._path)
-                saved_at = time.monotonic()
+        save_at = -math.inf
+        for step in range(len(self.losses), self.schedule.steps):
+            try:
+                self._take_step(step, loss_at)
+            except (MemoryError, torch.OutOfMemoryError):
+                raise TapetumError("there is not enough memory for a step; try a smaller --batch") from None
+            if due := step + 1 == self.schedule.steps or time.monotonic() > save_at:
+                self.save()
+                save_at = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
             yield due
+
+    def _take_step(self, step: int, loss_at: Callable[[int], Tensor]) -> None:
+        self._network.train()
+        for group, factor in zip(self._groups(), self._rate_factors, strict=True):
+            group["lr"] = factor * self.schedule.rate(step)
+        self._network.zero_grad()
+        loss = loss_at(step)
+        loss.backward()
+        if not nn.utils.clip_grad_norm_(self._network.parameters(), _MAX_GRADIENT).isfinite():
+            raise TapetumError(f"training diverged at step {step}; try a lower --learning-rate")
+        for optimiser in self._optimisers:
+            optimiser.step()
+        self.losses.append(loss.item())

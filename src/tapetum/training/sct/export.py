@@ -11,9 +11,8 @@ from torch import Tensor, nn
 
 from tapetum.enhancers.curve import thumbnail
 from tapetum.enhancers.networks import CURVE_FORMAT, CURVE_KEY
-from tapetum.files import replacing
 from tapetum.frame import Bgr
-from tapetum.training.export import quantised, to_onnx
+from tapetum.training.export import quantised, to_onnx, write_model
 from tapetum.training.sct.curve import CurveNetwork
 from tapetum.training.sct.network import Decoder
 
@@ -62,6 +61,4 @@ def export(network: CurveNetwork, path: Path, calibration: Iterable[Bgr] | None 
     if calibration is not None:
         thumbnails = (thumbnail(np.ascontiguousarray(image), network.side) for image in calibration)
         model = quantised(model, ({"thumbnail": small} for small in thumbnails), _suits_integers)
-    onnx.helper.set_model_props(model, {CURVE_KEY: str(CURVE_FORMAT)})
-    with replacing(path) as draft:
-        onnx.save(model, draft)
+    write_model(model, path, CURVE_KEY, CURVE_FORMAT)

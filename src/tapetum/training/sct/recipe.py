@@ -1,9 +1,10 @@
 """Everything that decides what a training run learns. It imports no PyTorch, so `--help` can show it."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
-from tapetum.errors import InputError
+from tapetum.training.rules import check_rules
 
 _MIN_CROP = 32
 
@@ -45,15 +46,12 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        weights = self.weight_decay, self.pixel_weight, self.teacher_weight
         rules = {
             "--epochs is above 0 and at most a million": 0 < self.epochs <= 1e6,
-            "--batch is 1 or more": self.batch >= 1,
             f"--crop is {_MIN_CROP} or more": self.crop >= _MIN_CROP,
-            "--learning-rate is above 0 and below 1": 0 < self.learning_rate < 1,
             "--simulated-share is from 0 to 1": 0 <= self.simulated_share <= 1,
-            "weights are 0 or more": min(self.weight_decay, self.pixel_weight, self.teacher_weight) >= 0,
-            "--seed is 0 or more": self.seed >= 0,
+            "weights are finite, and 0 or more": all(0 <= weight < math.inf for weight in weights),
             "sct-lite has none of the parts in table I": self.network == "sct" or self.switches == Switches(),
         }
-        if broken := [rule for rule, kept in rules.items() if not kept]:
-            raise InputError("; ".join(broken))
+        check_rules(rules, batch=self.batch, learning_rate=self.learning_rate, seed=self.seed)

@@ -12,13 +12,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from tapetum.enhancers import create_enhancer
-from tapetum.errors import InputError
-from tapetum.files import check_outputs
 from tapetum.frame import Bgr
 from tapetum.media import write_image
-from tapetum.training.charts import draw_losses
 from tapetum.training.checkpoint import Checkpoint
-from tapetum.training.loop import Loop, Schedule, checked_device
+from tapetum.training.loop import Loop, Schedule, check_folder, checked_device
 from tapetum.training.sct.curve import CurveNetwork
 from tapetum.training.sct.export import export
 from tapetum.training.sct.lite import SctLite
@@ -26,7 +23,9 @@ from tapetum.training.sct.loss import task_loss
 from tapetum.training.sct.network import Sct
 from tapetum.training.sct.pairs import Pair, PhotographedPairs, SimulatedPairs
 from tapetum.training.sct.recipe import Recipe
+from tapetum.training.tensor_files import load_weights
 
+_MODEL, _INTEGER_MODEL, _SAMPLES = "model.onnx", "model-int8.onnx", "samples.png"
 _WARM_UP_SHARE = 5 / 100
 _SAMPLES_SHOWN = 6
 _CALIBRATION_CROPS = 64
@@ -60,14 +59,9 @@ class Run:
         bf16: bool = True,
         force: bool = False,
     ) -> None:
-        self._recipe, self._device, self._bf16 = recipe, checked_device(device), bf16
-        self.model, self.integer_model = out / "model.onnx", out / "model-int8.onnx"
-        self._chart, self._samples = out / "loss.png", out / "samples.png"
-        checkpoint = out / "checkpoint.safetensors"
-        if out.is_dir():
-            outputs = [checkpoint, self.model, self.integer_model, self._chart, self._samples]
-            inputs = [Path(path) for path in (teacher, start_from, backbone_weights) if path]
-            check_outputs(outputs, inputs, force=force or checkpoint.exists())
+        self._recipe, self._out, self._device, self._bf16 = recipe, out, checked_device(device), bf16
+        inputs = [Path(path) for path in (teacher, start_from, backbone_weights) if path]
+        check_folder(out, (_MODEL, _INTEGER_MODEL, _SAMPLES), inputs, force=force)
 
         self._teacher = None if teacher is None else create_enhancer(teacher)
         self._photographed = PhotographedPairs(data, recipe.crop)
@@ -75,16 +69,12 @@ class Run:
         self._loss = task_loss(recipe.backbone, recipe.layers, backbone_weights)
         self.network = build_network(recipe)
         if start_from is not None:
-            try:
-                self.network.load_state_dict(Checkpoint.load(start_from).network)
-            except RuntimeError:
-                raise InputError(f"{start_from} holds another network than this run trains") from None
+            load_weights(self.network, Checkpoint.load(start_from).network, start_from)
         for module in (self.network, self._loss):
             module.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-        self.total_steps = math.ceil(recipe.epochs * len(self._photographed) / recipe.batch)
-        warm_up = round(self.total_steps * _WARM_UP_SHARE)
-        schedule = Schedule(self.total_steps, warm_up, recipe.learning_rate)
+        steps = math.ceil(recipe.epochs * len(self._photographed) / recipe.batch)
+        schedule = Schedule(steps, round(steps * _WARM_UP_SHARE), recipe.learning_rate)
         settings = asdict(recipe) | {
             "pairs": _summary([low for low, _ in self._photographed.files]),
             "daylight": _summary(self._simulated.files),
@@ -92,33 +82,25 @@ class Run:
             "start_from": start_from and start_from.name,
             "backbone_weights": backbone_weights and backbone_weights.name,
         }
-        out.mkdir(parents=True, exist_ok=True)
-        if force:
-            checkpoint.unlink(missing_ok=True)
         optimiser = torch.optim.AdamW(self.network.parameters(), lr=1, weight_decay=recipe.weight_decay)
-        self._loop = Loop(self.network, [optimiser], schedule, checkpoint, settings)
-
-    @property
-    def losses(self) -> list[float]:
-        """One for each step taken, in this run or before it was resumed."""
-        return self._loop.losses
+        self.loop = Loop(self.network, [optimiser], schedule, out, settings, afresh=force)
 
     def steps(self) -> Iterator[bool]:
         """Take the steps that are left, and say after each whether it wrote a checkpoint and pictures."""
-        for saved in self._loop.run(self._loss_at):
+        for saved in self.loop.run(self._loss_at):
             if saved:
-                draw_losses(self.losses, self._chart)
                 self._draw_samples()
             yield saved
 
     def finish(self) -> list[Path]:
         """Write the ONNX files, and return their paths."""
-        export(self.network, self.model)
+        model, integer_model = self._out / _MODEL, self._out / _INTEGER_MODEL
+        export(self.network, model)
         if self._recipe.network == "sct-lite":  # too small to gain from integers
-            return [self.model]
-        crops = min(_CALIBRATION_CROPS, self.total_steps * self._recipe.batch)
-        export(self.network, self.integer_model, (self._pair(n)[0] for n in range(crops)))
-        return [self.model, self.integer_model]
+            return [model]
+        crops = min(_CALIBRATION_CROPS, self.loop.schedule.steps * self._recipe.batch)
+        export(self.network, integer_model, (self._pair(n)[0] for n in range(crops)))
+        return [model, integer_model]
 
     def _pair(self, number: int) -> Pair:
         """The run's `number`th crop. It depends on nothing else, so a resumed run sees the same ones."""
@@ -156,7 +138,7 @@ class Run:
         with torch.no_grad():
             rgb = self.network.eval()(self._tensor(lows))
         enhanced = (255 * rgb).round().byte().flip(1).permute(0, 2, 3, 1).cpu().numpy()
-        write_image(self._samples, np.vstack([np.hstack(row) for row in (lows, enhanced, normals)]))
+        write_image(self._out / _SAMPLES, np.vstack([np.hstack(row) for row in (lows, enhanced, normals)]))
 
 
 def _summary(files: Sequence[Path]) -> str:

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tapetum.files import replacing
 from tapetum.trackers.fast.matcher import FORMAT, FORMAT_KEY, SEARCH_FILE, TEMPLATE_FILE
 from tapetum.trackers.fast.patches import CONTRAST, GREY
-from tapetum.training.export import quantised, to_onnx
+from tapetum.training.export import quantised, to_onnx, write_model
 from tapetum.training.tracker.examples import Example
 from tapetum.training.tracker.network import Matcher, joined
 from tapetum.training.tracker.ranges import even_out_ranges
@@ -67,6 +66,7 @@ def export(network: Matcher, folder: Path, examples: Sequence[Example], *, integ
         memory = joined(network.remember(*first.values()), network.remember(*recent.values()))
         templates += [first, recent]
         searches.append({"patch": _in_fours(example.patch)} | memory)
+    models = {}
     for name, part, samples, outputs in (
         (TEMPLATE_FILE, _Remember(network, list(memory)), templates, list(memory)),
         (SEARCH_FILE, _Search(network, list(memory)), searches, ["answers"]),
@@ -77,9 +77,10 @@ def export(network: Matcher, folder: Path, examples: Sequence[Example], *, integ
             # Clipping would bias the boxes of the sharpest pictures.
             model = quantised(model, feeds, _is_worth_integers, clip=False)
             _feed_bytes_directly(model)
-        onnx.helper.set_model_props(model, {FORMAT_KEY: str(FORMAT)})
-        with replacing(folder / name) as draft:
-            onnx.save(model, draft)
+        models[name] = model
+    # Only now, so that a run that is stopped meanwhile leaves no new half beside an old one.
+    for name, model in models.items():
+        write_model(model, folder / name, FORMAT_KEY, FORMAT)
 
 
 def _is_worth_integers(node: onnx.NodeProto) -> bool:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tapetum.box import Box
 from tapetum.errors import InputError
@@ -16,6 +17,7 @@ from tapetum.tracks.box_files import Boxes
 from tapetum.training.tracker.sightings import Clip, Label
 
 _MOST_FRAMES = 400  # of one tracking sequence, evenly spread: neighbours teach little more
+_MOST_OBJECTS = 256  # of one mask
 
 
 def tracked_clip(source: Source, first: int, truth: Boxes) -> Clip:
@@ -42,9 +44,8 @@ def read_clips(images: Path, labels: Path) -> Iterator[Clip]:
 
 
 def _with_labels(images: Path, labels: Path) -> Iterator[tuple[Path, Path]]:
-    files = {
-        path.stem.casefold(): path for path in labels.glob("*") if path.suffix.lower() in (".png", ".xml")
-    }
+    found = sorted(labels.glob("*"), reverse=True)  # so that a mask, which says more, wins over a box
+    files = {path.stem.casefold(): path for path in found if path.suffix.lower() in (".png", ".xml")}
     for path in list_images(images):
         if path.stem.casefold() not in files:
             raise InputError(f"{path} has no .png or .xml of the same name in {labels}")
@@ -59,7 +60,7 @@ def _labelled(path: Path, label: Path) -> tuple[Bgr, list[Label]]:
     if mask.shape != picture.shape:
         sizes = (*frame_size(mask), *frame_size(picture))
         raise InputError("{} is {}x{}, but its image is {}x{}".format(label, *sizes))
-    return picture, _masked_objects(mask)
+    return picture, _masked_objects(mask, label)
 
 
 def _read_voc(path: Path) -> list[Label]:
@@ -69,25 +70,31 @@ def _read_voc(path: Path) -> list[Label]:
             x, y, right, bottom = (
                 float(entry.findtext(f"bndbox/{edge}", "")) for edge in ("xmin", "ymin", "xmax", "ymax")
             )
+            if not math.isfinite((right - x) * (bottom - y)):
+                raise ValueError("an edge is not a finite number")
             if right > x and bottom > y:
                 labels.append((entry.findtext("name", "").strip(), Box(x, y, right - x, bottom - y), None))
-    except (ElementTree.ParseError, ValueError) as error:
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(
             f"{path} is not a Pascal VOC file with a whole box for each object ({error})"
         ) from None
     return labels
 
 
-def _masked_objects(mask: Bgr) -> list[Label]:
+def _masked_objects(mask: Bgr, path: Path) -> list[Label]:
     """One object for each colour but black. A mask with white in it is one object with a soft edge."""
     grey = cv2.cvtColor(mask, cv2.COLOR_BGR2GRAY)
     if grey.max() == 255:
-        regions = {"": grey > 127}
-    else:
-        colours = cv2.cvtColor(mask, cv2.COLOR_BGR2BGRA).view("<u4")[..., 0] & 0xFFFFFF
-        regions = {str(colour): colours == colour for colour in np.unique(colours[::2, ::2]) if colour}
-    labels: list[Label] = []
-    for name, region in regions.items():
-        x, y, w, h = cv2.boundingRect(region.view(np.uint8))
-        labels.append((name, Box(x, y, w, h), region[y : y + h, x : x + w]))
-    return labels
+        return [_label("", grey > 127)]
+    colours = cv2.cvtColor(mask, cv2.COLOR_BGR2BGRA).view("<u4")[..., 0] & 0xFFFFFF
+    used = [colour for colour in np.unique(colours[::2, ::2]) if colour]
+    if len(used) > _MOST_OBJECTS:
+        raise InputError(
+            f"{path} has {len(used)} colours; a mask has one for each object, and at most {_MOST_OBJECTS}"
+        )
+    return [_label(str(colour), colours == colour) for colour in used]
+
+
+def _label(name: str, region: NDArray[np.bool_]) -> Label:
+    x, y, w, h = cv2.boundingRect(region.view(np.uint8))
+    return name, Box(x, y, w, h), region[y : y + h, x : x + w].copy()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tapetum.errors import InputError
+from tapetum.training.rules import check_rules
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,5 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        rules = {
-            "--steps is from 1 to ten million": 1 <= self.steps <= 1e7,
-            "--batch is 1 or more": self.batch >= 1,
-            "--learning-rate is above 0 and below 1": 0 < self.learning_rate < 1,
-            "--seed is 0 or more": self.seed >= 0,
-        }
-        if broken := [rule for rule, kept in rules.items() if not kept]:
-            raise InputError("; ".join(broken))
+        rules = {"--steps is from 1 to ten million": 1 <= self.steps <= 1e7}
+        check_rules(rules, batch=self.batch, learning_rate=self.learning_rate, seed=self.seed)

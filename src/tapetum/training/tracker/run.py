@@ -1,6 +1,5 @@
 """One training run of the matching network, from labelled pictures to ONNX files."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,8 +11,8 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from tapetum.trackers.fast.matcher import SEARCH_FILE, TEMPLATE_FILE
-from tapetum.training.charts import draw_losses
 from tapetum.training.loop import Loop, Schedule, checked_device
+from tapetum.training.tensor_files import checksum
 from tapetum.training.tracker.examples import Example, Examples
 from tapetum.training.tracker.export import export
 from tapetum.training.tracker.loss import matching_loss
@@ -22,8 +21,7 @@ from tapetum.training.tracker.recipe import Recipe
 from tapetum.training.tracker.sightings import Collection
 from tapetum.training.tracker.start import WEIGHTS_FILE, keep
 
-CHECKPOINT, _CHART = "checkpoint.safetensors", "loss.png"
-OUTPUTS = (CHECKPOINT, _CHART, WEIGHTS_FILE, TEMPLATE_FILE, SEARCH_FILE)
+PRODUCTS = (WEIGHTS_FILE, TEMPLATE_FILE, SEARCH_FILE)
 _CALIBRATION_EXAMPLES = 100
 _WARM_UP_STEPS = 100
 _WEIGHT_DECAY = 0.02
@@ -43,6 +41,7 @@ class Run:
         *,
         device: str = "cpu",
         bf16: bool = True,
+        force: bool = False,
     ) -> None:
         self._recipe, self._out, self._device, self._bf16 = recipe, out, checked_device(device), bf16
         self._examples = Examples(collections, shares)
@@ -52,27 +51,17 @@ class Run:
             f"{each.name}: {sum(map(len, each.tracks))} boxes, share {share:g}"
             for each, share in zip(collections, shares, strict=True)
         ]
-        out.mkdir(parents=True, exist_ok=True)
-        start = zlib.crc32(b"".join(part.cpu().numpy().tobytes() for part in network.state_dict().values()))
-        settings = asdict(recipe) | {"data": data, "first weights": f"{start:08x}"}
-        self._loop = Loop(network, _optimisers(network), schedule, out / CHECKPOINT, settings)
-
-    @property
-    def losses(self) -> list[float]:
-        """One for each step taken, in this run or before it was resumed."""
-        return self._loop.losses
+        settings = asdict(recipe) | {"data": data, "first weights": checksum(network.state_dict())}
+        self.loop = Loop(network, _optimisers(network), schedule, out, settings, afresh=force)
 
     def steps(self) -> Iterator[bool]:
         """Take the steps that are left, and say after each whether it wrote a checkpoint."""
-        for saved in self._loop.run(self._loss_at):
-            if saved:
-                draw_losses(self.losses, self._out / _CHART)
-            yield saved
+        return self.loop.run(self._loss_at)
 
     def finish(self) -> None:
         """Write the files that make `out` a folder of weights for the tracker."""
-        keep(self.network, self._out)
         export(self.network, self._out, self._draw(self._recipe.steps, _CALIBRATION_EXAMPLES))
+        keep(self.network, self._out)
 
     def _draw(self, step: int, count: int) -> list[Example]:
         rng = np.random.default_rng([self._recipe.seed, step])

@@ -17,7 +17,9 @@ from tapetum.trackers.fast.patches import TEMPLATE, template_side
 _KEPT_SIDE = 1.25 * TEMPLATE  # pixels kept across a template
 _REACH = 2.2  # template sides from the target that a search patch can show
 _SCENERY_SIDE = 224
+_FRAMES_A_SCENERY = 20
 _SMALLEST_SIDE, _MOST_ELONGATED = 11, 7
+_LEAST_SHOWN = 0.01  # of a box; one that lies further outside its picture is a slip
 
 Label = tuple[str, Box, NDArray[np.bool_] | None]
 """An object's name, its box, and the mask inside the box if there is one."""
@@ -42,29 +44,42 @@ class Collection:
     name: str
     tracks: list[Track]
     scenery: list[Bgr]
+    bytes: int
+    """Of all its pictures."""
 
 
 Clip = Iterable[tuple[Bgr, list[Label]]]
 
 
-def collect(name: str, clips: Iterable[Clip]) -> Collection:
-    """Within a clip of several pictures, labels of one name are one object."""
+def collect(name: str, clips: Iterable[Clip], room: float = math.inf) -> Collection:
+    """Within a clip of several pictures, labels of one name are one object. `room` is in bytes."""
     tracks: list[Track] = []
-    scenery = []
+    scenery, held = [], 0
     for clip in clips:
         by_name: dict[str, Track] = defaultdict(list)
         for number, (picture, labels) in enumerate(clip):
             shrunk: dict[int, Bgr] = {}
+            kept = []
             for label, box, mask in labels:
-                seen = box.intersection(Box(0, 0, *frame_size(picture)))
-                if seen.area >= _SMALLEST_SIDE**2 and max(box[2:]) <= _MOST_ELONGATED * min(box[2:]):
-                    by_name[label].append(_sighting(picture, shrunk, box, mask, len(labels)))
-            if number % 20 == 0:
+                if _is_usable(box, picture):
+                    by_name[label].append(sighting := _sighting(picture, shrunk, box, mask, len(labels)))
+                    kept += sighting.picture, sighting.cutout
+            if number % _FRAMES_A_SCENERY == 0:
                 scenery.append(_scaled(picture, _SCENERY_SIDE / min(picture.shape[:2])))
+                kept.append(scenery[-1])
+            held += sum({id(array): array.nbytes for array in kept if array is not None}.values())
+            if held > room:
+                raise InputError(f"with {name} the data needs more than --memory; raise that, or use less")
         tracks += by_name.values()
     if not tracks:
         raise InputError(f"{name} has no labelled object of {_SMALLEST_SIDE} pixels or more")
-    return Collection(name, tracks, scenery)
+    return Collection(name, tracks, scenery, held)
+
+
+def _is_usable(box: Box, picture: Bgr) -> bool:
+    seen = box.intersection(Box(0, 0, *frame_size(picture)))
+    is_shown = seen.area >= max(_SMALLEST_SIDE**2, _LEAST_SHOWN * box.area)
+    return is_shown and max(box.w, box.h) <= _MOST_ELONGATED * min(box.w, box.h)
 
 
 def _sighting(

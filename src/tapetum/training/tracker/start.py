@@ -3,12 +3,9 @@
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 
-from tapetum.errors import InputError
-from tapetum.files import replacing
 from tapetum.training.backbones import load_backbone, mobilenetv4
+from tapetum.training.tensor_files import load_weights, read_tensors, write_tensors
 from tapetum.training.tracker.network import Matcher
 
 WEIGHTS_FILE = "fast.safetensors"
@@ -24,15 +21,10 @@ def untrained(seed: int, backbone_weights: Path | None = None) -> Matcher:
 def trained(folder: Path) -> Matcher:
     with torch.random.fork_rng([]):
         network = Matcher(mobilenetv4())
-    try:
-        network.load_state_dict(load_file(folder / WEIGHTS_FILE))
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise InputError(f"cannot start from {folder / WEIGHTS_FILE} ({error})") from error
+    load_weights(network, read_tensors(folder / WEIGHTS_FILE)[0], folder / WEIGHTS_FILE)
     return network
 
 
 def keep(network: Matcher, folder: Path) -> None:
     """The 8-bit ONNX files cannot be trained further, so the weights lie beside them in half precision."""
-    halves = {name: value.half().contiguous() for name, value in network.state_dict().items()}
-    with replacing(folder / WEIGHTS_FILE) as draft:
-        save_file(halves, draft)
+    write_tensors(folder / WEIGHTS_FILE, {name: value.half() for name, value in network.state_dict().items()})
