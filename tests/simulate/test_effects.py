@@ -83,6 +83,13 @@ def test_blur_is_the_mean_of_linear_light_along_the_line():
     assert np.array_equal(motion_blur(image, (0, 0)), image)
 
 
+def test_a_long_blur_of_white_stays_white_and_an_endless_one_is_refused():
+    white = np.full((1, 2, 3), 255, np.uint8)
+    assert all((motion_blur(white, (length, 0)) == 255).all() for length in range(1000, 16_000, 1191))
+    with pytest.raises(InputError, match="a smear is at most"):
+        motion_blur(white, (np.nan, 0))
+
+
 @given(st.floats(-25, 25), st.floats(-25, 25))
 def test_blur_keeps_the_light_and_its_centre(across, down):
     image, box, _ = still_clip(1)[0]

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tapetum.frame import Bgr, Frame, to_bgr8
+from tapetum.errors import InputError
+from tapetum.frame import MAX_SIDE, Bgr, Frame, to_bgr8
 from tapetum.jit import kernel
 from tapetum.simulate.srgb import ENCODE, STEPS, to_linear
 
@@ -17,6 +18,8 @@ def motion_blur(frame: Frame, smear: tuple[float, float]) -> Bgr:
 
     Light adds up linearly, so lamps leave bright streaks where a blur of grey levels would dim them.
     """
+    if not math.hypot(*smear) <= MAX_SIDE:
+        raise InputError(f"a smear is at most {MAX_SIDE} pixels long, not {smear}")
     image = to_bgr8(frame)
     shifts, weights = _line_taps(smear)
     across, down = np.abs(shifts).max(axis=0).tolist()
@@ -53,5 +56,5 @@ def _sum_taps(
             weight = weights[tap] * np.float32(STEPS)
             for i in range(length):
                 total[i] += weight * row[i]
-        for i in range(length):
-            picture[y, i] = encode[np.uint32(total[i])]
+        for i in range(length):  # the rounding of thousands of taps can add up to more than white
+            picture[y, i] = encode[min(np.uint32(total[i]), np.uint32(STEPS))]

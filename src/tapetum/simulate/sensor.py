@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tapetum.errors import InputError
 from tapetum.frame import Bgr
 from tapetum.jit import kernel
 from tapetum.simulate.srgb import ENCODE, STEPS, Linear
@@ -29,6 +30,10 @@ class Sensor:
     read_noise: float = 2.0
     """Electrons, as a standard deviation. It is what remains in the shadows."""
 
+    def __post_init__(self) -> None:
+        if not (self.white_electrons > 0 and self.read_noise >= 0):
+            raise InputError(f"white_electrons is above 0 and read_noise is 0 or more, unlike in {self}")
+
     def capture(self, light: Linear, rng: np.random.Generator) -> Bgr:
         """The 8-bit picture that this sensor makes of `light`."""
         height, width, _ = light.shape
@@ -36,7 +41,7 @@ class Sensor:
         colour = cv2.LUT(_random_bytes(rng, (height + 1) // 2, (width + 1) // 2 * 3), _COLOUR_GRAIN)
         shot_variance = np.float32(1 / self.white_electrons)
         read_variance = np.float32((self.read_noise / self.white_electrons) ** 2)
-        rows = np.ascontiguousarray(light, np.float32).reshape(height, -1)
+        rows = np.ascontiguousarray(light, np.float32).reshape(height, 3 * width)
         return _expose(rows, grey, colour, shot_variance, read_variance, ENCODE).reshape(light.shape)
 
 
