@@ -1,5 +1,6 @@
 import math
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -161,7 +162,21 @@ def test_a_serial_port_carries_the_heartbeat():
         assert common.MAVLink(None).parse_char(os.read(far, 999)).get_type() == "HEARTBEAT"
 
 
-@pytest.mark.parametrize("address", ["14550", "udp:127.0.0.1:14550", "udpout:127.0.0.1:99999", "flight.tlog"])
+def test_it_still_answers_after_noise_and_commands_with_any_numbers(linked):
+    station, camera, _ = linked
+    camera.report({}, SIZE)
+    rng, odd = random.Random(0), [0, 1, 0.5, -1, 275, 259, math.nan, math.inf, -math.inf, 3e38]
+    for _ in range(100):
+        # Zeros after the noise end any packet that it seemed to begin.
+        station.link.write(rng.randbytes(40) + bytes(300))
+        station.order(rng.choice([TRACK, STOP, REQUEST, INTERVAL]), *rng.choices(odd, k=7))
+    assert station.order(STOP) == ACCEPTED
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["14550", "udp:127.0.0.1:14550", "udpout:127.0.0.1:99999", "flight.tlog", "tcp:é..:1", "tcp:a..b:1"],
+)
 def test_an_unclear_address_is_refused(address):
     with pytest.raises(InputError, match="udpout:HOST:PORT"):
         TrackingCamera(address, Targets())

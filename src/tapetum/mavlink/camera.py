@@ -91,10 +91,8 @@ class TrackingCamera:
             case mavlink.MAV_CMD_SET_MESSAGE_INTERVAL if order.param1 == _STATUS:
                 if not (order.param2 == -1 or order.param2 >= 0):
                     return mavlink.MAV_RESULT_DENIED, None
-                self._interval, self._due = (
-                    math.inf if order.param2 == -1 else order.param2 / 1e6,
-                    monotonic(),
-                )
+                self._interval = math.inf if order.param2 == -1 else order.param2 / 1e6
+                self._due = monotonic()
                 return accepted, None
             case mavlink.MAV_CMD_REQUEST_MESSAGE if order.param1 == _STATUS:
                 return accepted, self._status
@@ -147,10 +145,8 @@ def _status(result: Result | None, size: tuple[int, int]) -> Any:
     if result:
         state, mode = mavlink.CAMERA_TRACKING_STATUS_FLAGS_ERROR, mavlink.CAMERA_TRACKING_MODE_RECTANGLE
     if result and result.box:
-        state, data = (
-            mavlink.CAMERA_TRACKING_STATUS_FLAGS_ACTIVE,
-            mavlink.CAMERA_TRACKING_TARGET_DATA_IN_STATUS,
-        )
+        state = mavlink.CAMERA_TRACKING_STATUS_FLAGS_ACTIVE
+        data = mavlink.CAMERA_TRACKING_TARGET_DATA_IN_STATUS
         x, y, w, h = result.box
         pixels = x, y, x + w, y + h
         corners = [min(max(value / side, 0.0), 1.0) for value, side in zip(pixels, size * 2, strict=True)]

@@ -14,8 +14,9 @@ import serial
 
 from tapetum.errors import InputError
 
-_NETWORK = re.compile(r"(udpin|udpout|tcp):([\w.-]+):(\d{1,5})", re.IGNORECASE)
-_SERIAL = re.compile(r"(/dev/[^,]+|COM\d+)(?:,(\d{3,8}))?", re.IGNORECASE)
+_HOST = r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?"
+_NETWORK = re.compile(rf"(udpin|udpout|tcp):({_HOST}):(\d{{1,5}})", re.IGNORECASE | re.ASCII)
+_SERIAL = re.compile(r"(/dev/[^,]+|COM\d+)(?:,(\d{3,8}))?", re.IGNORECASE | re.ASCII)
 _USUAL_BAUD = 115_200
 _PATIENCE = 0.1  # seconds that a read or a write may wait
 _CONNECTING = 3.0
