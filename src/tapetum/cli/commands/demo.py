@@ -2,6 +2,7 @@
 
 import time
 from contextlib import nullcontext
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -31,11 +32,10 @@ def demo(
 
     from tapetum.evaluation import score_boxes
     from tapetum.evaluation.datasets.writing import labelled_files, labelled_video
-    from tapetum.media import VideoWriter
+    from tapetum.media import VideoFrame, VideoWriter
     from tapetum.media.overlay import Overlay
     from tapetum.media.writer import check_video_name
-    from tapetum.pipeline.crew import placed
-    from tapetum.result import Result
+    from tapetum.pipeline.crew import Crew
     from tapetum.simulate.scene import FRAMES, RATE, SIZE, night_flight
     from tapetum.trackers import DEFAULT_TRACKER, create_tracker
 
@@ -44,7 +44,8 @@ def demo(
         check_video_name(path)
     check_outputs([video, *(labelled_files(footage) if footage else ())], force=force)
     name = tracker or DEFAULT_TRACKER
-    follower, overlay = create_tracker(name, enhancer=enhancer, weights=weights), Overlay()
+    make_tracker = partial(create_tracker, name, enhancer=enhancer, weights=weights)
+    crew, overlay = Crew(make_tracker, [make_tracker()]), Overlay()
     boxes, truth, seconds = [], [], []
     with (
         announcing_compilation(),
@@ -53,15 +54,12 @@ def demo(
         labelled_video(footage, SIZE, RATE) if footage else nullcontext(lambda _: None) as keep,
     ):
         for index, frame in enumerate(with_progress(night_flight(), "flying", FRAMES)):
-            began = time.perf_counter()
-            if frame.box and not index:
-                follower.init(frame.image, frame.box)
-            result = follower.update(frame.image, frame.time) if index else Result(frame.box, 1.0)
+            picture, began = VideoFrame(index, frame.time, frame.image), time.perf_counter()
+            (point,) = crew.step(picture, {} if index else {1: frame.box}).values()
             seconds.append(time.perf_counter() - began)
-            point = placed(result, index, frame.time)
             writer.write(overlay.draw(frame.image, point), frame.time)
             keep(frame)
-            boxes.append(result.box or (np.nan,) * 4)
+            boxes.append(point.box or (np.nan,) * 4)
             truth.append(frame.box)
     score = score_boxes(np.array(boxes), np.array(truth))
     print(
