@@ -80,7 +80,7 @@ class Server:
         def at_rest():
             state = self.json("state", video=video)
             jobs = filter(None, (state["tracking"], state["download"]))
-            return not (state["counting"] or any(job["running"] for job in jobs)) and state
+            return not (state["counting"] or state["saving"] or any(job["running"] for job in jobs)) and state
 
         return eventually(at_rest)
 

@@ -21,7 +21,7 @@ def test_work_survives_a_server_that_is_killed_in_a_run(tmp_path):
         server.json("mark", MARK, video=video)
         server.json("rename", {"target": 1, "label": "van"}, video=video)
         server.json("track", STAPLE, video=video)
-        eventually(lambda: track.read_text().count("\n") > 1)
+        eventually(lambda: track.exists() and track.read_text().count("\n") > 1)
         server.process.kill()
     with Server(tmp_path) as server:
         state = server.json("state", video=video)

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
+from threading import RLock
 
 from tapetum.errors import InputError
 from tapetum.media import Source
@@ -26,7 +26,7 @@ class Downloads:
     """One at a time: the next takes the place of the last."""
 
     def __init__(self, source: Source) -> None:
-        self._source, self._lock = source, Lock()
+        self._source, self._lock = source, RLock()
         self._folder: TemporaryDirectory[str] | None = None
         self._path = Path()
         self.job: Job | None = None
@@ -57,8 +57,9 @@ class Downloads:
         return self._path
 
     def close(self) -> None:
-        if self.job:
-            self.job.stop()
-        if self._folder:
-            self._folder.cleanup()
-        self.job = self._folder = None
+        with self._lock:
+            if self.job:
+                self.job.stop()
+            if self._folder:
+                self._folder.cleanup()
+            self.job = self._folder = None

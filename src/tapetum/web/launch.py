@@ -8,10 +8,12 @@ from fastapi import APIRouter
 
 from tapetum.media import LiveSource, is_live, is_video
 from tapetum.pipeline import LiveRun
+from tapetum.trackers import DEFAULT_TRACKER
 from tapetum.web.folder import Folder
 from tapetum.web.live import Watch
 from tapetum.web.live_routes import live_routes
 from tapetum.web.options import Options
+from tapetum.web.plan import Settings
 from tapetum.web.shelf import Shelf
 from tapetum.web.video_routes import video_routes
 
@@ -26,6 +28,8 @@ def routes_for(named: str, options: Options, notify: Callable[[str], None]) -> I
             # The rest of an address may hold a password, which the page must not show.
             yield live_routes(watch, options, named if named == source.name else "ADDRESS")
         return
+    if options != Options(Settings(DEFAULT_TRACKER), fps=options.fps):
+        options.factory(options.settings)()  # so that a slip in a name is told now, and not in the page
     path = Path(named)
     folder, first = (path.parent, path.name) if is_video(path) and path.is_file() else (path, None)
     with closing(Shelf(Folder(folder), options)) as shelf:

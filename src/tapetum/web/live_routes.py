@@ -10,7 +10,7 @@ from tapetum.web.live import Watch
 from tapetum.web.options import Options
 from tapetum.web.pictures import as_jpeg
 from tapetum.web.server import Count, picture, reply
-from tapetum.web.state import palette, row
+from tapetum.web.state import page_rows, palette
 
 
 def live_routes(watch: Watch, options: Options, address: str) -> APIRouter:
@@ -25,11 +25,11 @@ def live_routes(watch: Watch, options: Options, address: str) -> APIRouter:
     @api.get("/picture")
     def newest(after: int = 0, bright: bool = False, width: int | None = None) -> Response:
         number, live = watch.after(after)
-        frame, points = (live.frame.picture, live.step.points) if live else (None, {})
+        frame = live and live.frame.picture
         boxes = (("--box", ",".join(f"{value:g}" for value in box)) for _, box in sorted(watch.boxes.items()))
         about = {
             "number": number,
-            "rows": [(target, row(point)) for target, point in points.items()],
+            "rows": [*zip(live.step.points, page_rows(live.step.rows()), strict=True)] if live else [],
             "dropped": source.dropped,
             "error": watch.job.error or watch.refusal,
             "command": options.command(address, options.settings, *boxes),

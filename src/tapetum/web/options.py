@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tapetum.pipeline.crew import TrackerFactory
-from tapetum.trackers import create_tracker
+from tapetum.trackers import TRACKERS, create_tracker, weights_pattern
 from tapetum.web.plan import Settings
 
 _AMBIGUOUS = re.compile(r"-|\w+:|\d+$")
@@ -22,14 +22,23 @@ class Options:
     """Of image sequences."""
 
     def factory(self, settings: Settings) -> TrackerFactory:
-        return partial(create_tracker, settings.tracker, enhancer=settings.enhancer, weights=self.weights)
+        weights = self._weights_for(settings.tracker)
+        return partial(create_tracker, settings.tracker, enhancer=settings.enhancer, weights=weights)
+
+    def _weights_for(self, tracker: str) -> Path | None:
+        """They go to the trackers whose files they hold, or else to the first choice, which judges them."""
+        if self.weights is None:
+            return None
+        patterns = {name: weights_pattern(name) for name in TRACKERS}
+        owners = [name for name, pattern in patterns.items() if pattern and any(self.weights.glob(pattern))]
+        return self.weights if tracker.lower() in (owners or [self.settings.tracker.lower()]) else None
 
     def command(self, source: str | Path, settings: Settings, *more: tuple[str, object]) -> str:
         """`tapetum track` for a POSIX shell. Options whose value is None are left out."""
         chosen = (
             ("--tracker", settings.tracker),
             ("--enhancer", settings.enhancer),
-            ("--weights", self.weights),
+            ("--weights", self._weights_for(settings.tracker)),
         )
         words = ["tapetum", "track", _word(source)]
         for option, value in (*more, *chosen):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Lock, Thread
 
 from tapetum.box import Box, checked_box
-from tapetum.errors import TapetumError
+from tapetum.errors import InputError, TapetumError
 from tapetum.media import Source, VideoFrame
 from tapetum.pipeline import Run
 from tapetum.tracks import Keyframe
@@ -38,6 +38,22 @@ class Project:
         with suppress(TapetumError, OSError):  # the damage is named when its frame is asked for
             self.frame_count = self.source.count_frames()
 
+    def refresh(self) -> None:
+        with self.work.lock:
+            self.work.refresh()
+
+    def travel(self, *, back: bool) -> None:
+        with self.work.lock:
+            self.work.refresh()
+            self.work.travel(back=back)
+
+    def export(self, kind: str, target: int) -> None:
+        with self.work.lock:
+            track = self.work.track.copy()
+        if not track.frames:
+            raise InputError("there is nothing to export yet; track a target first")
+        self.downloads.make(kind, track, target)
+
     def edit(self, change: Callable[[Plan], Plan]) -> None:
         with self.work.lock:
             self.work.refresh()
@@ -52,7 +68,7 @@ class Project:
     def correct(self, target: int, change: Callable[[Plan], Plan]) -> None:
         """Change a target's keyframes. If it had been tracked, what that affects is tracked again."""
         with self.work.lock:
-            was_tracked = any(self.work.track.points(target))
+            was_tracked = any(self.work.track.rows(target))
             self.edit(change)
         if was_tracked:
             self._start()
@@ -95,7 +111,7 @@ class Project:
         finally:
             with work.lock:
                 work.claimed, self._looks_for_more = set(), False
-                work.save()
+                work.autosave.request()
 
     def stop(self) -> None:
         if self.tracking:
@@ -105,3 +121,4 @@ class Project:
         self.stop()
         self.downloads.close()
         self.pictures.close()
+        self.work.autosave.finish()

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
+from tapetum.errors import TapetumError
 from tapetum.files import replacing
 from tapetum.media import Source, VideoWriter
 from tapetum.web.folder import Folder
@@ -15,10 +17,18 @@ DEMO = "/demo"
 DEMO_FILE, DEMO_WORK = "demo.mp4", "demo-clip"
 
 
+class _Opened(NamedTuple):
+    project: Project
+    stamp: tuple[int, int, int]
+    """It differs whenever the file is touched."""
+    footage: list[float]
+    """It differs if it is another video."""
+
+
 class Shelf:
     def __init__(self, folder: Folder, options: Options) -> None:
         self.folder, self.options, self._root = folder, options, work_root(folder)
-        self._open: dict[str, tuple[tuple[int, ...], list[float], Project]] = {}
+        self._open: dict[Path, _Opened] = {}
         self._lock = Lock()
 
     def project(self, name: str) -> Project:
@@ -29,19 +39,21 @@ class Shelf:
             path = folder.locate(name)
             status = path.stat()
             stamp = status.st_ino, status.st_size, status.st_mtime_ns
-            known_stamp, known_footage, project = self._open.get(str(path), (None, None, None))
-            if project is None or stamp != known_stamp:
+            known = self._open.get(path)
+            if not known or known.stamp != stamp:
                 source = folder.open(name, self.options.fps)
-                if project is None or _footage(source) != known_footage:
-                    if project:
-                        project.close()
-                    store = Store(self._root, work_name, _footage(source))
-                    project = Project(source, store, self.options)
-                self._open[str(path)] = stamp, _footage(source), project
-            for *_, other in self._open.values():
-                if other is not project:
-                    other.pictures.close()  # so that memory does not grow with each video looked at
-            return project
+                footage = _footage(source)
+                if known and known.footage == footage:
+                    project = known.project
+                else:
+                    if known:
+                        known.project.close()
+                    project = Project(source, Store(self._root, work_name, footage), self.options)
+                known = self._open[path] = _Opened(project, stamp, footage)
+            for other in self._open.values():
+                if other is not known:
+                    other.project.pictures.close()  # so that memory does not grow with each video looked at
+            return known.project
 
     def _with_demo(self) -> Folder:
         if not (clip := self._root / DEMO_FILE).exists():
@@ -50,8 +62,12 @@ class Shelf:
         return Folder(self._root)
 
     def close(self) -> None:
-        for *_, project in self._open.values():
-            project.close()
+        for opened in self._open.values():
+            opened.project.close()
+        if errors := [
+            error for opened in self._open.values() if (error := opened.project.work.autosave.error)
+        ]:
+            raise TapetumError(f"the keyframes are saved, but the latest rows are not: {'; '.join(errors)}")
 
 
 def _footage(source: Source) -> list[float]:

@@ -1,12 +1,16 @@
 """A project as the page sees it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from tapetum.media import ImageSequence
 from tapetum.media.overlay import DOUBTFUL_BELOW, target_colour
-from tapetum.result import TrackPoint
 from tapetum.tracks import MAX_TARGETS
+from tapetum.tracks.track import TrackRow
+from tapetum.web.changes import EVERY_FRAME
 from tapetum.web.project import Project
+from tapetum.web.work import Work
 
 
 def palette() -> dict[str, object]:
@@ -15,9 +19,9 @@ def palette() -> dict[str, object]:
     return {"colours": colours, "doubtful": DOUBTFUL_BELOW}
 
 
-def row(point: TrackPoint) -> list[float]:
-    """Frame and confidence, then the box if there is one, with the digits that a track file has."""
-    return [point.frame, round(point.confidence, 3), *(round(value, 2) for value in point.box or ())]
+def page_rows(rows: Iterable[TrackRow]) -> list[tuple[float, ...]]:
+    """As rows.js reads them."""
+    return [(frame, confidence, x, y, w, h) for frame, _, _, confidence, x, y, w, h in rows]
 
 
 def state(project: Project, since: int) -> dict[str, object]:
@@ -29,24 +33,15 @@ def state(project: Project, since: int) -> dict[str, object]:
         project.pictures.keep(latest)  # a page that follows the run then costs no second decoding
     counting = project.counting.is_alive()
     with work.lock:
-        plan, (start, stop) = work.plan, work.changed_since(since)
+        plan, targets = work.plan, _targets(work, since)
         fps = project.options.fps if isinstance(source, ImageSequence) else None
         return {
             "size": source.size,
             "rate": float(source.rate),
             "frames": project.frame_count,
             "counting": counting,
-            "version": work.version,
-            "changed": [start, stop],
-            "targets": [
-                {
-                    "id": target,
-                    "label": plan.labels.get(target, ""),
-                    "keyframes": sorted((key.frame, key.box) for key in plan.keyframes if key.id == target),
-                    "rows": [*map(row, work.track.points(target, start, stop))],
-                }
-                for target in plan.targets
-            ],
+            "version": work.changes.version,
+            "targets": targets,
             "pending": [(part.id, part.start, part.stop) for part in work.pending],
             "settings": asdict(plan.settings),
             "undo": bool(work.undoable),
@@ -54,8 +49,29 @@ def state(project: Project, since: int) -> dict[str, object]:
             "tracking": tracking,
             "at": latest and latest.index,
             "download": (job := project.downloads.job) and job.status(),
+            "saving": work.autosave.busy,
+            "unsaved": work.autosave.error,
+            "warning": work.store.warning,
             "folder": str(work.store.folder),
             "command": project.options.command(
                 source.path, plan.settings, ("--keyframes", work.store.keyframes), ("--fps", fps)
             ),
         }
+
+
+def _targets(work: Work, since: int) -> list[dict[str, object]]:
+    changed, keyframes = work.changes.since(since), defaultdict(list)
+    for frame, target, box in sorted(work.plan.keyframes):
+        keyframes[target].append((frame, box))
+
+    def report(target: int) -> dict[str, object]:
+        span = EVERY_FRAME if changed is None else changed.get(target, range(0))
+        return {
+            "id": target,
+            "label": work.plan.labels.get(target, ""),
+            "keyframes": keyframes[target],
+            "changed": (span.start, span.stop),
+            "rows": page_rows(work.track.rows(target, span.start, span.stop)),
+        }
+
+    return [*map(report, work.plan.targets)]

@@ -11,7 +11,6 @@ from tapetum.box import Box
 from tapetum.enhancers import ENHANCERS
 from tapetum.errors import InputError
 from tapetum.trackers import TRACKERS
-from tapetum.tracks import read_track
 from tapetum.web.downloads import KINDS
 from tapetum.web.pictures import as_jpeg
 from tapetum.web.plan import Settings
@@ -66,7 +65,7 @@ def video_routes(shelf: Shelf, first: str | None = None) -> APIRouter:
 
     @api.get("/state")
     def current(project: Opened, since: int = 0) -> Response:
-        project.edit(lambda plan: plan)
+        project.refresh()
         return reply(state(project, since))
 
     @api.post("/mark")
@@ -87,9 +86,7 @@ def video_routes(shelf: Shelf, first: str | None = None) -> APIRouter:
 
     @api.post("/travel")
     def travel(project: Opened, back: Annotated[bool, Body(embed=True)]) -> None:
-        with project.work.lock:
-            project.work.refresh()
-            project.work.travel(back=back)
+        project.travel(back=back)
 
     @api.post("/track")
     def track(project: Opened, settings: Settings) -> None:
@@ -105,13 +102,7 @@ def video_routes(shelf: Shelf, first: str | None = None) -> APIRouter:
 
     @api.post("/export")
     def export(project: Opened, kind: Annotated[str, Body()], target: Count) -> None:
-        with project.work.lock:
-            if not project.work.track.frames:
-                raise InputError("there is nothing to export yet; track a target first")
-            # From the file, so that the result is the one that the command makes of it.
-            project.work.save()
-            saved = read_track(project.work.store.track)
-        project.downloads.make(kind, saved, target)
+        project.export(kind, target)
 
     @api.post("/cancel-export")
     def cancel_export(project: Opened) -> None:

@@ -1,21 +1,20 @@
 """One video's plan and track, kept in step with each other and with their files."""
 
-import time
 from collections import deque
 from dataclasses import replace
-from itertools import islice
 from threading import RLock
 from typing import NamedTuple
 
 from tapetum.pipeline import Stretch, Update
+from tapetum.result import TrackPoint
 from tapetum.tracks import Track
+from tapetum.tracks.track import NO_BOX, TrackRow
+from tapetum.web.autosave import Autosave
+from tapetum.web.changes import Changes
 from tapetum.web.plan import Plan, Settings
 from tapetum.web.store import Store
 
 _UNDO_STEPS = 200
-_CHANGES_KEPT = 10_000
-_SAVE_EVERY = 1.0  # seconds
-_SAVING_SHARE = 0.03  # of a run's time at most, so a long track is saved less often
 
 
 class _Past(NamedTuple):
@@ -27,20 +26,16 @@ class _Past(NamedTuple):
 
 
 class Work:
-    """Hold `lock` to use it."""
+    """Hold `lock` to use it. Keyframes are saved at once, and the track by `autosave`."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.lock = store, RLock()
-        self.plan, saved, self.finished = store.load(settings)
-        self.track = _rows_of(saved, self.plan.stretches, self.plan)
+        self.plan, self.track, self.finished = store.load(settings)
         self.claimed: set[Stretch] = set()
         """What a run is working on. It is emptied if an edit makes part of that run useless."""
         self.undoable: deque[_Past] = deque(maxlen=_UNDO_STEPS)
         self.redoable: deque[_Past] = deque()
-        # From the clock, so that no page can hold a version of some earlier `Work` that passes for ours.
-        self.version = time.time_ns() // 1000
-        self._changes: deque[tuple[int, int | None]] = deque(maxlen=_CHANGES_KEPT)
-        self._save_at = 0.0
+        self.changes, self.autosave = Changes(), Autosave(self._save)
 
     @property
     def pending(self) -> list[Stretch]:
@@ -54,7 +49,6 @@ class Work:
         if plan != self.plan:
             self.undoable.append(self._switch(_Past(plan, Track(), set()), is_saved))
             self.redoable.clear()
-            self.save()
 
     def travel(self, *, back: bool) -> None:
         """Undo or redo. The rows come back with their keyframes, so nothing is tracked again."""
@@ -62,58 +56,48 @@ class Work:
         if origin:
             destination.append(self._switch(origin[-1]))
             origin.pop()
-            self.save()
 
     def _switch(self, to: _Past, is_saved: bool = False) -> _Past:
         old, new = self.plan, to.plan
         same_tracker = replace(old.settings, backwards=new.settings.backwards) == new.settings
         before, after = set(old.stretches), set(new.stretches)
         kept = before & after if same_tracker else set()
+        left = _Past(old, Track(), self.finished - kept)
+        left.rows.add_rows(
+            row for part in before - kept for row in self.track.rows(part.id, part.start, part.stop)
+        )
         if not is_saved:
             self.store.save_keyframes(new)
-        left = _Past(old, _rows_of(self.track, list(before - kept), old), self.finished - kept)
         for part in before - kept:
             self.track.remove(part.id, part.start, part.stop)
-        self.track.add(pair for step in to.rows.steps() for pair in step.points.items())
+        self.track.add_rows(to.rows.rows())
         for part in (before | after) - kept:
-            self._changed(part.start, part.stop)
+            self.changes.note(part.id, part.start, part.stop)
         self.plan, self.track.labels = new, dict(new.labels)
         self.finished = (self.finished & kept) | to.finished
         if not self.claimed <= kept:
             self.claimed = set()
+        self.autosave.request()
         return left
 
     def take(self, update: Update) -> None:
         """Store what a run has found."""
-        self.track.add(update.points)
-        if frames := [point.frame for _, point in update.points]:
-            self._changed(min(frames), max(frames) + 1)
+        self.track.add_rows(_as_saved(*pair) for pair in update.points)
+        for target, point in update.points:
+            self.changes.note(target, point.frame, point.frame + 1)
         self.finished.update(update.finished)
         self.claimed.difference_update(update.finished)
-        if time.monotonic() > self._save_at:
-            self.save()
+        self.autosave.request_if_due()
 
-    def save(self) -> None:
-        began = time.monotonic()
-        if not self.store.keyframes.exists():  # the folder was removed under us
-            self.store.save_keyframes(self.plan)
-        self.store.save_track(self.plan.settings, self.track, self.finished)
-        self._save_at = began + max((time.monotonic() - began) / _SAVING_SHARE, _SAVE_EVERY)
-
-    def changed_since(self, version: int) -> tuple[int, int | None]:
-        """The start and stop of the frames whose rows may differ from those of an earlier `version`."""
-        if not 0 <= self.version - version <= len(self._changes):
-            return 0, None
-        if version == self.version:
-            return 0, 0
-        starts, stops = zip(*islice(reversed(self._changes), self.version - version), strict=True)
-        return min(starts), None if None in stops else max(stops)
-
-    def _changed(self, start: int, stop: int | None) -> None:
-        self._changes.append((start, stop))
-        self.version += 1
+    def _save(self) -> None:
+        with self.lock:
+            if not self.store.keyframes.exists():  # the folder was removed under us
+                self.store.save_keyframes(self.plan)
+            settings, track, finished = self.plan.settings, self.track.copy(), set(self.finished)
+        self.store.save_track(settings, track, finished)
 
 
-def _rows_of(track: Track, parts: list[Stretch], plan: Plan) -> Track:
-    points = ((part.id, point) for part in parts for point in track.points(part.id, part.start, part.stop))
-    return Track(points, plan.labels)
+def _as_saved(target: int, point: TrackPoint) -> TrackRow:
+    """With a track file's digits, so that the page shows and exports just what the command would."""
+    x, y, w, h = (round(float(value), 2) for value in point.box or NO_BOX)
+    return point.frame, target, round(point.time, 6), round(float(point.confidence), 3), x, y, w, h

@@ -1,10 +1,11 @@
-// What a target's keyframes and rows say about a frame. A row is [frame, confidence, ...box].
+// What a target's keyframes and rows say about a frame. A row is [frame, confidence, ...box],
+// whose box has no width while the target is lost.
 
 /** The { state, confidence, box } of a row. */
 export function reading(row, doubtful) {
   if (!row) return { state: "untracked" };
   const [, confidence, ...box] = row;
-  if (!box.length) return { state: "lost", confidence };
+  if (!box[2]) return { state: "lost", confidence };
   return { state: confidence < doubtful ? "doubtful" : "tracking", confidence, box };
 }
 
@@ -21,9 +22,9 @@ export class Target {
   }
 
   /** The server's rows replace ours from `start` to just before `stop`. */
-  update({ label, keyframes, rows }, [start, stop]) {
+  update({ label, keyframes, rows, changed: [start, stop] }) {
     Object.assign(this, { label, keyframes });
-    this.rows.fill(undefined, start, stop ?? Infinity);
+    this.rows.fill(undefined, start, stop);
     for (const row of rows) this.rows[row[0]] = row;
   }
 

@@ -4,6 +4,12 @@ import { $, element, setText } from "./dom.js";
 
 const defaultName = (id) => `Target ${id}`;
 
+/** How far the list must scroll to show the row. Not `scrollIntoView`, which would move a narrow page too. */
+function outOfView(row) {
+  const [own, list] = [row, row.parentNode].map((node) => node.getBoundingClientRect());
+  return Math.min(own.top - list.top, 0) + Math.max(own.bottom - list.bottom, 0);
+}
+
 export class TargetList {
   /** The selected target's id. One that the server does not know is new, and waits for its box. */
   selected = null;
@@ -74,6 +80,7 @@ export class TargetList {
 
   #fill(row, { label = "", selected, state, confidence }) {
     const [, name, status, remove] = row.children;
+    if (selected && row.ariaCurrent !== "true") $("targets").scrollTop += outOfView(row);
     row.ariaCurrent = selected;
     if (name !== document.activeElement) name.value = label;
     name.disabled = state === "new" || !this.#on.rename;

@@ -12,16 +12,18 @@ const LEAST_SPAN = 30; // frames
 // One column may stand for many frames, and shows the one that most needs a look.
 const URGENCY = { untracked: 0, absent: 1, keyframe: 2, tracking: 2, doubtful: 3, lost: 4 };
 
-const laneTop = (lane) => RULER + lane * (LANE + GAP);
+const LANE_PITCH = LANE + GAP;
 
 export class Timeline {
   #canvas = $("timeline");
+  #scroller = $("lanes");
   #lanes = new OffscreenCanvas(1, 1);
   #lanesShow = "";
   #work;
   #list;
   #zoom = 1;
   #first = 0;
+  #revealed = null;
 
   /** `on` has `scrub(frame, isOver)` and `redraw()`. */
   constructor(work, list, on) {
@@ -36,6 +38,7 @@ export class Timeline {
     };
     canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && scrub(event, false);
     canvas.onpointerup = (event) => scrub(event, true);
+    this.#scroller.onscroll = on.redraw;
     canvas.onwheel = (event) => {
       event.preventDefault();
       const before = this.#frameAt(event.offsetX);
@@ -63,7 +66,21 @@ export class Timeline {
   }
 
   #targetAt(event) {
-    return this.#work.targets[Math.floor((event.offsetY - RULER) / (LANE + GAP))];
+    const lane = Math.floor((event.offsetY - this.#laneTop(0)) / LANE_PITCH);
+    return event.offsetY < RULER ? undefined : this.#work.targets[lane];
+  }
+
+  #laneTop(lane) {
+    return RULER + lane * LANE_PITCH - this.#scroller.scrollTop;
+  }
+
+  /** Scrolls to the selected target's lane, once. */
+  #revealSelected() {
+    const lane = this.#work.targets.findIndex(({ id }) => id === this.#list.selected);
+    if (lane < 0 || this.#list.selected === this.#revealed) return;
+    this.#revealed = this.#list.selected;
+    const top = this.#laneTop(lane);
+    this.#scroller.scrollTop += top - clamp(top, RULER, this.#canvas.clientHeight - LANE_PITCH);
   }
 
   #snapped(event) {
@@ -81,16 +98,19 @@ export class Timeline {
 
   draw(frame) {
     const { targets, state } = this.#work;
-    this.#canvas.style.height = `${laneTop(Math.max(targets.length, 1))}px`;
+    this.#canvas.parentNode.style.height = `${RULER + Math.max(targets.length, 1) * LANE_PITCH}px`;
+    this.#revealSelected();
     const context = blank(this.#canvas);
     const { width, height, clientWidth, clientHeight } = this.#canvas;
     // The lanes cost a look at every row, so a step to another frame reuses them.
-    const showing = JSON.stringify([state.version, state.pending, this.#first, this.#span, width, height, this.#list.selected]);
+    const view = [this.#first, this.#span, this.#scroller.scrollTop, width, height];
+    const showing = JSON.stringify([state.version, state.pending, this.#list.selected, view]);
     if (showing !== this.#lanesShow) {
       this.#lanesShow = showing;
       this.#drawLanes(Object.assign(this.#lanes, { width, height }).getContext("2d"));
     }
     context.drawImage(this.#lanes, 0, 0, clientWidth, clientHeight);
+    context.clearRect(0, 0, clientWidth, RULER);
     this.#drawRuler(context);
     const x = Math.round(this.#x(frame + 0.5));
     context.fillStyle = themed("text");
@@ -114,19 +134,25 @@ export class Timeline {
   #drawLanes(context) {
     const { targets } = this.#work;
     context.scale(devicePixelRatio, devicePixelRatio);
-    context.fillStyle = themed("ground");
     for (let lane = 0; lane < Math.max(targets.length, 1); lane++) {
-      context.fillRect(MARGIN, laneTop(lane), this.#span * this.#pitch, LANE);
+      const top = this.#laneTop(lane);
+      if (top + LANE < RULER || top > this.#canvas.clientHeight) continue;
+      Object.assign(context, { globalAlpha: 1, fillStyle: themed("ground") });
+      context.fillRect(MARGIN, top, this.#span * this.#pitch, LANE);
+      if (!targets[lane]) continue;
+      this.#drawConfidence(context, targets[lane], top);
+      this.#drawKeyframes(context, targets[lane], top);
     }
-    targets.forEach((target, lane) => {
-      this.#drawConfidence(context, target, laneTop(lane));
-      for (const [frame, box] of target.keyframes) {
-        const diamond = new Path2D(`M${this.#x(frame + 0.5)} ${laneTop(lane) + LANE / 2 - 6}l6 6-6 6-6-6z`);
-        Object.assign(context, { globalAlpha: 1, fillStyle: themed(box ? "text" : "dim"), strokeStyle: themed("night") });
-        context.fill(diamond);
-        context.stroke(diamond);
-      }
-    });
+  }
+
+  #drawKeyframes(context, target, top) {
+    Object.assign(context, { globalAlpha: 1, strokeStyle: themed("night") });
+    for (const [frame, box] of target.keyframes) {
+      const diamond = new Path2D(`M${this.#x(frame + 0.5)} ${top + LANE / 2 - 6}l6 6-6 6-6-6z`);
+      context.fillStyle = themed(box ? "text" : "dim");
+      context.fill(diamond);
+      context.stroke(diamond);
+    }
   }
 
   #drawConfidence(context, target, top) {

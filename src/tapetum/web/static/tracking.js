@@ -16,13 +16,20 @@ function progressText({ done, total, rate }) {
   return `${done} frames · ${rate.toFixed(rate < 10 ? 1 : 0)} a second${left}`;
 }
 
+function restingText({ targets, saving, unsaved, tracking, pending }) {
+  if (saving) return "Saving…";
+  if (unsaved) return "The rows are not saved. The next edit tries again.";
+  if (!targets.length) return "";
+  return tracking && !tracking.completed && pending.length ? "Stopped. The rows so far are saved." : "All changes are saved.";
+}
+
 export class TrackingPanel {
   /** Whether a run has been asked for, and the server has yet to answer. */
   starting = false;
   #work;
   #start;
   #applied = "";
-  #error = null;
+  #problem = null;
 
   constructor(work, start, redraw) {
     this.#work = work;
@@ -40,7 +47,7 @@ export class TrackingPanel {
   }
 
   draw() {
-    const { settings, tracking, pending, targets, folder } = this.#work.state;
+    const { settings, tracking, pending, targets, folder, unsaved, warning } = this.#work.state;
     if (JSON.stringify(settings) !== this.#applied) {
       this.#applied = JSON.stringify(settings);
       offer($("tracker"), this.#start.trackers, settings.tracker);
@@ -52,16 +59,15 @@ export class TrackingPanel {
     $("track").classList.toggle("stops", this.running);
     $("track").disabled = !this.running && (isDone || this.starting || !targets.length);
     $("progress").value = this.running && tracking.total ? tracking.done / tracking.total : 0;
-    const unfinished = tracking && !tracking.completed && pending.length;
-    const resting = !targets.length ? "" : unfinished ? "Stopped. The rows so far are saved." : "All changes are saved.";
-    setText($("status"), this.running ? progressText(tracking) : this.starting ? "Starting." : resting);
+    setText($("status"), this.running ? progressText(tracking) : this.starting ? "Starting." : restingText(this.#work.state));
     $("status").title = `In ${folder}`;
-    if (tracking?.error && tracking.error !== this.#error) complain(tracking.error);
-    this.#error = tracking?.error;
+    const problem = tracking?.error ?? (unsaved && `The rows are not saved: ${unsaved}`) ?? warning;
+    if (problem && problem !== this.#problem) complain(problem);
+    this.#problem = problem;
   }
 
   async toggle() {
-    this.#error = null;
+    this.#problem = null;
     if (this.running) return this.#work.send("stop");
     this.starting = true;
     await this.#work.send("track", this.chosen);

@@ -29,11 +29,11 @@ export class Work {
     const state = await get("state", { video: this.video, since: this.state?.version });
     this.targets = state.targets.map((fresh) => {
       const target = this.target(fresh.id) ?? new Target(fresh.id, this.#doubtful);
-      target.update(fresh, state.changed);
+      target.update(fresh);
       return target;
     });
     this.state = state;
-    if (state.counting || state.tracking?.running || state.download?.running) {
+    if (state.counting || state.saving || state.tracking?.running || state.download?.running) {
       this.#timer = setTimeout(this.refresh, POLL_MILLISECONDS);
     }
     this.onChange();
