@@ -29,6 +29,11 @@ def reason_of(error: TapetumError | OSError) -> str:
 def require_extra(extra: str, *modules: str) -> None:
     """Raise an error that says how to install `extra`, unless all `modules` are there."""
     if missing := [module for module in modules if find_spec(module) is None]:
+        from importlib.metadata import requires  # slow to import
+
+        # Its packages by name, since ".[extra]" needs a checkout and "tapetum[extra]" a package index.
+        lines = (line.replace('"', "'").partition(";") for line in requires("tapetum") or ())
+        packages = " ".join(f'"{package}"' for package, _, when in lines if f"extra == '{extra}'" in when)
         raise MissingDependencyError(
-            f'this needs {", ".join(missing)}. In tapetum\'s folder, run: pip install ".[{extra}]"'
+            f"this needs {', '.join(missing)}, from tapetum's extra [{extra}]. Run: pip install {packages}"
         )

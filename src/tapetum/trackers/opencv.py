@@ -15,6 +15,12 @@ from tapetum.frame import Frame, Levels, frame_size, to_bgr8
 from tapetum.result import Result
 from tapetum.trackers.base import Tracker
 
+# Two lines, as Windows PowerShell has no `&&`. Without --no-deps, pip moves NumPy past what Numba allows.
+_GET_CONTRIB = (
+    "pip uninstall -y opencv-python-headless\n"
+    "pip install --force-reinstall --no-deps --prefer-binary opencv-contrib-python-headless"
+)
+
 
 @dataclass(frozen=True)
 class _Kind:
@@ -63,8 +69,7 @@ class OpenCvTracker(Tracker):
             self._class = operator.attrgetter(self._kind.name)(cv2)
         except AttributeError:
             raise MissingDependencyError(
-                f"{self._name} is not in this build of OpenCV. To get it, run: pip uninstall -y "
-                "opencv-python-headless && pip install --force-reinstall opencv-contrib-python-headless"
+                f"{self._name} is not in this build of OpenCV. To get it, run:\n{_GET_CONTRIB}"
             ) from None
         self._models = {name: self._model(weights, word) for name, word in self._kind.models.items()}
 

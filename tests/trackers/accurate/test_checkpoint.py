@@ -15,7 +15,7 @@ from tapetum.trackers.accurate.checkpoint import fastest_type, source_of
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(MissingDependencyError, match=r"transformers.*pip install.*\[accurate\]"):
+    with pytest.raises(MissingDependencyError, match=r"transformers.*\[accurate\].*pip install"):
         tapetum.create_tracker("accurate")
 
 
