@@ -23,9 +23,8 @@ class Gamma(Enhancer):
 class Clahe(Enhancer):
     """Contrast-limited adaptive histogram equalisation of the luma."""
 
-    def __init__(self) -> None:
-        self._equaliser = cv2.createCLAHE(clipLimit=4.0, tileGridSize=(4, 4))
-
     def enhance(self, image: Bgr) -> Bgr:
+        # It works in buffers of its own, so threads cannot share one.
+        equaliser = cv2.createCLAHE(clipLimit=4.0, tileGridSize=(4, 4))
         luma, *chroma = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
-        return cv2.cvtColor(cv2.merge([self._equaliser.apply(luma), *chroma]), cv2.COLOR_YCrCb2BGR)
+        return cv2.cvtColor(cv2.merge([equaliser.apply(luma), *chroma]), cv2.COLOR_YCrCb2BGR)

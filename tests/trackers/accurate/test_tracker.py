@@ -5,9 +5,10 @@ import pytest
 import tapetum
 from tapetum import Box, InputError
 from tapetum.trackers.accurate.memory import MemoryBank
-from tapetum.trackers.accurate.segmenter import Segmenter
+from tapetum.trackers.accurate.segmenter import Segmenter, _latest_segmenter
 from tapetum.trackers.fast.tracker import FastTracker
 from tests.footage import scene, texture, walk
+from tests.threads import side_by_side
 
 pytestmark = pytest.mark.usefixtures("checkpoint")
 
@@ -119,3 +120,13 @@ def test_a_box_of_fast_that_sam_does_not_bear_out_has_a_low_confidence(monkeypat
     for result in follow([scene(box), scene(None), scene(None)], box):
         assert result.box.iou(box) > 0.8
         assert result.confidence <= 0.25
+
+
+def test_trackers_that_start_and_run_in_threads_give_what_they_give_alone():
+    def run(path):
+        return follow([scene(box) for box in path], path[0], every=1, enhancer="none")
+
+    paths = [walk(2), walk(2, (200, 120, 50, 30), (-4, 0))]
+    _latest_segmenter.cache_clear()
+    assert side_by_side(run, paths) == [run(path) for path in paths]
+    assert _latest_segmenter.cache_info().misses == 1

@@ -1,6 +1,7 @@
 """SAM 2.1's parts, called one by one, so that the tracker chooses the mask and what is remembered."""
 
 from functools import cache, lru_cache, partial
+from threading import Lock
 from typing import Any, NamedTuple
 
 import cv2
@@ -20,6 +21,8 @@ Logits = NDArray[np.float32]
 
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's, in RGB
 _CORNERS, _NO_POINT = (2, 3), (-1,)  # SAM's labels for the points of a prompt
+# While it loads, transformers changes PyTorch's default type, which two loads at once would not restore.
+_LOADING = Lock()
 
 
 class Features(NamedTuple):
@@ -145,7 +148,12 @@ def _cells(image: Tensor) -> Tensor:
     return image.flatten(2).permute(2, 0, 1)
 
 
-@lru_cache(1)
 def load_segmenter(source: str, side: int) -> Segmenter:
+    with _LOADING:
+        return _latest_segmenter(source, side)
+
+
+@lru_cache(1)
+def _latest_segmenter(source: str, side: int) -> Segmenter:
     device = best_device()
     return Segmenter(load_model(source, side, device, fastest_type(device)))
