@@ -78,3 +78,13 @@ def test_a_damaged_file_is_named(tmp_path):
 def test_a_curve_network_from_a_later_release_is_refused(model):
     with pytest.raises(InputError, match="needs a newer tapetum"):
         create_enhancer(model(triple_red("float", "1, 3, 8, 8", "3, 1, 1"), **{"tapetum.curve": "2"}))
+
+
+@pytest.mark.parametrize(("channels", "side"), [(3, 8), (6, 1)])
+def test_a_curve_network_with_too_few_maps_or_cells_is_refused(model, channels, side):
+    graph = (
+        f"g (float[1, 3, {side}, {side}] thumbnail) => (float[1, {channels}, {side}, {side}] maps)"
+        f"{{ maps = Concat<axis = 1>({', '.join(['thumbnail'] * (channels // 3))}) }}"
+    )
+    with pytest.raises(InputError, match=r"Model.ONNX is marked as a curve network"):
+        create_enhancer(model(graph, **{"tapetum.curve": "1"}))

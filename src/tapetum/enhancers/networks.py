@@ -5,61 +5,42 @@ from typing import Any
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from tapetum.enhancers.base import Enhancer
 from tapetum.enhancers.curve import project, thumbnail
 from tapetum.errors import InputError
 from tapetum.frame import Bgr
+from tapetum.inference import is_marked, open_session
 
 CURVE_KEY = "tapetum.curve"
 """The metadata entry that marks a curve network. Its value is the version of the file's conventions."""
 CURVE_FORMAT = 1
 
-_PROVIDERS = (
-    "CUDAExecutionProvider",
-    "MIGraphXExecutionProvider",
-    "DmlExecutionProvider",
-    "CPUExecutionProvider",
-)
 _PIXEL_TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16, "tensor(uint8)": np.uint8}
 _STRIDE = 32  # U-shaped networks need sides that they can halve up to five times
 
 
-def open_session(path: Path, *, tiny: bool = False) -> Any:
-    """An ONNX Runtime session, on a GPU if its provider is installed, with as many threads as OpenCV has.
-
-    A `tiny` network gains nothing from a GPU or from threads, and does best in memory that was just freed.
-    """
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1 if tiny else cv2.getNumThreads()
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = not tiny
-    # The tracker needs the cores next.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.log_severity_level = 4  # errors arrive as exceptions
-    providers = [name for name in _PROVIDERS if name in onnxruntime.get_available_providers()]
-    try:
-        return onnxruntime.InferenceSession(path, options, providers[-1:] if tiny else providers)
-    except Exception as error:  # ONNX Runtime's errors have no narrower base
-        raise InputError(f"cannot load {path} as an ONNX model: {error}") from error
-
-
 def load_network(path: Path) -> Enhancer:
     session = open_session(path)
-    version = session.get_modelmeta().custom_metadata_map.get(CURVE_KEY)
-    if version is None:
-        return ImageNetwork(session, path)
-    if version != str(CURVE_FORMAT):
-        raise InputError(f"{path} has format {version}, which needs a newer tapetum")
-    return CurveEnhancer(session)
+    kind = CurveEnhancer if is_marked(session, path, CURVE_KEY, CURVE_FORMAT) else ImageNetwork
+    return kind(session, path)
 
 
 class CurveEnhancer(Enhancer):
     """SCT: a network estimates illumination and noise maps on a thumbnail, and a curve applies them."""
 
-    def __init__(self, session: Any) -> None:
+    def __init__(self, session: Any, path: Path) -> None:
         self._session = session
-        self._side = session.get_inputs()[0].shape[-1]
+        shapes = {entry.name: entry.shape for entry in (*session.get_inputs(), *session.get_outputs())}
+        # The kernels check no index, so a file that was edited after training must not reach them.
+        match shapes:
+            case {"thumbnail": [_, 3, _, int(side)], "maps": [_, 6, int(h), int(w)]} if min(h, w) > 1:
+                self._side = side
+            case _:
+                raise InputError(
+                    f"{path} is marked as a curve network, which takes a thumbnail [1, 3, side, side] "
+                    f"and gives maps [1, 6, side, side], but it has {shapes}"
+                )
 
     def enhance(self, image: Bgr) -> Bgr:
         image = np.ascontiguousarray(image)
