@@ -15,6 +15,7 @@ _GAMMA = 0.8
 _SIGMA = 2.0
 _EPSILON = 1e-3
 _MAX_SIDE = 320  # light varies slowly, so a small map holds it
+_SHARES_OF_WHITE = np.arange(256, dtype=np.float32) / 255
 
 
 class Lime(Enhancer):
@@ -22,14 +23,14 @@ class Lime(Enhancer):
 
     def enhance(self, image: Bgr) -> Bgr:
         height, width, _ = image.shape
-        blue, green, red = cv2.split(image)
+        colours = blue, green, red = cv2.split(image)
         size = min(width, _MAX_SIDE), min(height, _MAX_SIDE)
-        brightest = cv2.max(cv2.max(blue, green), red).astype(np.float32) / 255
+        brightest = cv2.LUT(cv2.max(cv2.max(blue, green), red), _SHARES_OF_WHITE)
         rough = cv2.resize(brightest, size, interpolation=cv2.INTER_AREA)
         light = _smooth_columns(rough, _stiffness(rough))
         light = _smooth_columns(np.ascontiguousarray(light.T), _stiffness(rough.T)).T
-        gain = np.maximum(light, 1 / 255) ** -_GAMMA
-        return cv2.multiply(image, cv2.resize(cv2.merge(3 * [gain]), (width, height)), dtype=cv2.CV_8U)
+        gain = cv2.resize(np.maximum(light, 1 / 255) ** -_GAMMA, (width, height))
+        return cv2.merge([cv2.multiply(colour, gain, dtype=cv2.CV_8U) for colour in colours])
 
 
 def _stiffness(light: NDArray[Any]) -> NDArray[Any]:
