@@ -25,6 +25,8 @@ def detect(image):
     return None if largest is None or cv2.contourArea(largest) < 400 else cv2.boundingRect(largest)
 
 
+if len(sys.argv) != 2:
+    sys.exit(__doc__)
 tracker, last_seen = tapetum.create_tracker(), None
 for frame in open_source(sys.argv[1]).frames():
     if last_seen is not None and frame.time - last_seen < PATIENCE:

@@ -7,9 +7,11 @@ import sys
 
 import cv2
 
-from tapetum.enhancers.wrapper import EnhancedTracker
+from tapetum import EnhancedTracker
 from tapetum.media import open_source
 
+if len(sys.argv) != 3:
+    sys.exit(__doc__)
 video, box = sys.argv[1], tuple(map(int, sys.argv[2].split(",")))
 tracker = EnhancedTracker(cv2.TrackerMIL.create(), "auto")
 frames = open_source(video).frames()

@@ -9,6 +9,8 @@ import cv2
 
 import tapetum
 
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
 source, box, output = sys.argv[1:]
 capture = cv2.VideoCapture(source)
 has_frame, frame = capture.read()

@@ -46,7 +46,8 @@ class Box(NamedTuple):
 
     def iou(self, other: Box) -> float:
         shared = self.intersection(other).area
-        return shared / (self.area + other.area - shared) if shared else 0.0
+        # Rounding can make the shared part a hair larger than either box.
+        return min(shared / (self.area + other.area - shared), 1.0) if shared else 0.0
 
 
 # A box may hang over the frame's edge, but one many times the frame's size is a typing slip.
@@ -59,7 +60,7 @@ def checked_box(values: Iterable[float | str], width: int, height: int) -> Box:
     try:
         # Text is iterable too, and "1234" must not pass for a box.
         box = Box(*map(float, [] if isinstance(values, str | bytes) else values))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(f"a box is four numbers x, y, w, h, not {values!r} ({frame})") from None
     shown = ",".join(f"{value:g}" for value in box)
     if not all(map(math.isfinite, box)):

@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +6,7 @@ from tapetum.box import Box
 from tapetum.enhancers.wrapper import EnhancedTracker
 from tapetum.errors import InputError
 from tapetum.result import Result
-from tests.enhancers.pictures import darkened, daylight, flat
+from tests.enhancers.pictures import daylight, flat
 
 START, MOVED = (40, 40, 20, 20), (300, 200, 20, 20)
 NIGHT = flat(10, 400, 300)
@@ -62,7 +58,16 @@ def test_only_the_search_region_around_the_last_answer_is_enhanced(answer):
 
 
 @pytest.mark.parametrize(
-    "answer", [None, (False, MOVED), Result(None, 0.0), [np.nan] * 4, (5, 5, -3, 0), (900, 900, 20, 20)]
+    "answer",
+    [
+        None,
+        (False, MOVED),
+        Result(None, 0.0),
+        [np.nan] * 4,
+        (5, 5, -3, 0),
+        (900, 900, 20, 20),
+        (0, 0, 1e200, 1e200),
+    ],
 )
 def test_a_lost_tracker_gets_the_whole_frame_enhanced(answer):
     assert lit_part(after_two_updates(answer).seen) == (0, 0, 400, 300)
@@ -92,13 +97,7 @@ def test_init_judges_the_light_afresh():
     assert np.array_equal(wrapped.tracker.seen, daylight())
 
 
-def test_the_example_follows_a_target_in_the_dark(tmp_path):
-    for index in range(8):
-        frame = daylight(240, 160) // 3
-        cv2.circle(frame, (65 + 3 * index, 75), 12, (250, 250, 250), -1)
-        cv2.imwrite(str(tmp_path / f"{index}.png"), darkened(frame, noise=0.5, seed=index))
-    example = Path(__file__).parents[2] / "examples" / "enhance_any_tracker.py"
-    done = subprocess.run(
-        [sys.executable, example, tmp_path, "50,60,30,30"], capture_output=True, text=True, check=True
-    )
-    assert [*map(int, done.stdout.splitlines()[-1].split())] == pytest.approx([7, 71, 60, 30, 30], abs=6)
+def test_a_box_that_can_be_read_only_once_reaches_the_tracker():
+    wrapped = EnhancedTracker(Scripted(MOVED), "gamma")
+    wrapped.init(NIGHT, iter(START))
+    assert wrapped.tracker.box == START

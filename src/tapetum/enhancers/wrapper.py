@@ -1,7 +1,7 @@
 """An enhancer in front of a tracker that knows nothing about it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import cv2
@@ -33,6 +33,7 @@ class EnhancedTracker:
         self._box: Box | None = None
 
     def init(self, frame: Frame, box: Any, *arguments: Any, **options: Any) -> Any:
+        box = tuple(box) if isinstance(box, Iterator) else box  # it is read twice
         self._box = checked_box(box, *frame_size(frame))
         self._levels = Levels()
         self.enhancer.reset()
@@ -66,7 +67,7 @@ def _search_region(box: Box | None, width: int, height: int) -> tuple[slice, sli
         context = (box.w + box.h) / 2
         side = _SEARCH * math.sqrt((box.w + context) * (box.h + context))
         region = Box.around(box.centre, side, side).intersection(whole)
-    x, y, w, h = region if region.area else whole
+    x, y, w, h = region if region.area > 0 else whole
     return slice(int(y), math.ceil(y + h)), slice(int(x), math.ceil(x + w))
 
 
