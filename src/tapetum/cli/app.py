@@ -1,5 +1,7 @@
 """The `tapetum` command: gathers the subcommands and turns errors into messages."""
 
+import atexit
+import gc
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -59,6 +61,7 @@ def _tapetum(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python spends a quarter of a short run taking Numba's objects apart
     try:
         try:
             app()
@@ -72,7 +75,7 @@ def main() -> None:
 
 def _flush_output() -> None:
     try:
-        sys.stdout.flush()
+        print(end="", flush=True)
     except OSError as error:
         sys.stdout, error.filename = None, "standard output"  # or Python would try again as it exits
         raise

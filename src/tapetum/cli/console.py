@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
 
 Item = TypeVar("Item")
@@ -29,7 +30,7 @@ def with_progress(items: Iterable[Item], label: str, total: int | None) -> Gener
         return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(items, total=total, description=label)
+        yield from progress.track(items, total=total, description=escape(label))
 
 
 def announcing_compilation() -> AbstractContextManager[None]:

@@ -1,6 +1,5 @@
 """Rows of text that reach their reader at once, and whole."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,5 +33,4 @@ def row_output(path: Path | None) -> Iterator[Callable[[str], None]]:
 
 def _print(rows: str) -> None:
     with naming_errors("standard output"):
-        sys.stdout.write(rows)
-        sys.stdout.flush()
+        print(rows, end="", flush=True)

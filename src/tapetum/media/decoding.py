@@ -1,6 +1,5 @@
 """A container's packets to pictures, noticing damage that FFmpeg would pass over in silence."""
 
-import os
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,9 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from tapetum.errors import MediaError
-
-# Each decoding thread holds frames of its own, so many cores must not mean much memory.
-_MOST_THREADS = 4
+from tapetum.media.ahead import THREADS
 
 
 class DamageError(Exception):
@@ -55,7 +52,7 @@ def decode(
     """Every whole picture in display order, from the start or a keyframe's timestamp, or a `DamageError`."""
     codec = stream.codec_context
     codec.thread_type = "AUTO"
-    codec.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS) if threaded else 1
+    codec.thread_count = THREADS + 1 if threaded else 1
     if codec.codec.intra_only:
         # Motion JPEG flags no damage unless told to fail. H.264 flags it, and would fail on sound files too.
         codec.options = {"err_detect": "explode"}
@@ -83,7 +80,7 @@ def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[av.
         # The decoder still holds whole pictures. They count up to the first gap, where a lost one belongs.
         gap = 1.5 * frame_interval(stream) / float(stream.time_base or 1)
         for picture in stream.decode(None):
-            if shown is None or picture.pts is None or picture.pts - shown > gap:
+            if picture.pts is None or (not picture.key_frame if shown is None else picture.pts - shown > gap):
                 break
             shown = picture.pts
             yield picture

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +13,7 @@ from pathlib import Path
 
 from tapetum.errors import InputError, MediaError
 from tapetum.frame import Bgr, LazyFrame
+from tapetum.media.ahead import read_ahead
 
 Position = int | str
 """A frame number counted from 0, or a time such as "4.5s" or "1:02.5"."""
@@ -22,7 +21,6 @@ Position = int | str
 _TIME = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?s?", re.IGNORECASE)
 # Players round times to the millisecond, and such a time should still name its frame.
 _SLACK = 0.00051
-_FRAMES_AHEAD = 2
 _BYTES_HELD_BACKWARDS = 256 << 20
 
 
@@ -97,7 +95,7 @@ class Source(ABC):
         first = Mark(0) if start is None else Mark.parse(start)
         last = None if end is None else Mark.parse(end)
         frames = self._between(first, last, threaded, lazy)
-        return _ahead(frames) if threaded else frames
+        return read_ahead(frames) if threaded else frames
 
     def frames_backwards(self, first: int, last: int, *, threaded: bool = True) -> Generator[VideoFrame]:
         """The frames from `last` down to `first`. Video decodes only forwards, so it is read in pieces."""
@@ -175,11 +173,3 @@ class Source(ABC):
     def _check_size(self, name: object, size: tuple[int, int]) -> None:
         if size != self.size:
             raise MediaError("{} is {}x{}, but the first frame is {}x{}".format(name, *size, *self.size))
-
-
-def _ahead(frames: Generator[VideoFrame]) -> Generator[VideoFrame]:
-    with closing(frames), ThreadPoolExecutor(1, "decoder") as decoder:
-        coming = deque(decoder.submit(next, frames, None) for _ in range(_FRAMES_AHEAD))
-        while (frame := coming.popleft().result()) is not None:
-            coming.append(decoder.submit(next, frames, None))
-            yield frame

@@ -1,7 +1,9 @@
 """Image files, alone or as the frames of a video."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Generator, Iterable
+from contextlib import closing
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +14,7 @@ import numpy as np
 from tapetum.errors import InputError, MediaError
 from tapetum.files import is_image, replacing
 from tapetum.frame import Bgr, Frame, Levels, frame_size, to_bgr8
+from tapetum.media.ahead import map_ahead
 from tapetum.media.frames import Mark, Source, VideoFrame
 
 DEFAULT_RATE = 30.0
@@ -39,8 +42,12 @@ def _natural(path: Path) -> list[int | str]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
-def read_image(path: Path, levels: Levels | None = None) -> Bgr:
+def read_image(path: Path) -> Bgr:
     """An image, turned upright by its EXIF tag."""
+    return to_bgr8(_decode(path))
+
+
+def _decode(path: Path) -> Frame:
     # Through bytes, since OpenCV cannot open a path with accents on Windows.
     data = path.read_bytes()
     try:
@@ -50,9 +57,10 @@ def read_image(path: Path, levels: Levels | None = None) -> Bgr:
     if image is None or _is_cut_jpeg(data):
         raise MediaError(f"{path} is damaged, or is not an image")
     try:
-        return to_bgr8(image, levels)
+        frame_size(image)
     except InputError as error:
         raise MediaError(f"{path}: {error}") from None
+    return image
 
 
 def _is_cut_jpeg(data: bytes) -> bool:
@@ -95,11 +103,12 @@ class ImageSequence(Source):
         interval, last = float(self.time_base), len(self.files) - 1
         if first.is_after(last, last * interval):
             raise self._past_the_end(first, last, last * interval)
-        levels = Levels()
-        for index, path in enumerate(self.files):
-            if not first.is_after(index, index * interval):
+        start = bisect_left(range(last), True, key=lambda index: not first.is_after(index, index * interval))
+        paths, levels = self.files[start:], Levels()
+        with closing(map_ahead(_decode, paths) if threaded else (_decode(path) for path in paths)) as images:
+            for index, path in enumerate(paths, start):
                 try:
-                    image = read_image(path, levels)
+                    image = to_bgr8(next(images), levels)
                 except MediaError as error:
                     raise MediaError(f"the sequence breaks at frame {index}: {error}") from None
                 self._check_size(f"frame {index}, {path},", frame_size(image))

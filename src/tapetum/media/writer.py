@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
@@ -10,10 +9,13 @@ from pathlib import Path
 
 import av
 import cv2
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+import numpy as np
+from av.video.reformatter import ColorRange
 
 from tapetum.errors import InputError, MediaError
 from tapetum.frame import Bgr, frame_size
+from tapetum.media.ahead import THREADS
+from tapetum.media.colour import planes_of
 from tapetum.media.sound import Sound
 
 _FORMATS = {".m4v": "mp4", ".mkv": "matroska", ".mov": "mov", ".mp4": "mp4"}
@@ -26,8 +28,10 @@ _MUXING: dict[tuple[bool, bool], dict[str, str]] = {  # by whether it is Matrosk
     (True, True): {"cluster_time_limit": "1000", "flush_packets": "1"},
 }
 _BT709 = 1  # in FFmpeg's numbering of matrices, primaries and transfer curves alike
-# Each encoding thread holds frames of its own, so many cores must not mean much memory.
-_MOST_THREADS = 3
+# BT.709 in the limited range, from blue, green, red and 1.
+_TO_YUV = np.array(
+    [[0.0620, 0.6142, 0.1826, 16], [0.4392, -0.3386, -0.1006, 128], [-0.0403, -0.3989, 0.4392, 128]]
+)
 
 
 def check_video_name(path: Path) -> None:
@@ -59,7 +63,6 @@ class VideoWriter:
         self._durable = durable
         self._rate = Fraction(rate).limit_denominator(1001)
         self._time_base = time_base or Fraction(1, 90_000)
-        self._reformatter = VideoReformatter()
         self._closing = ExitStack()
         self._start: float | None = None
         self._sound: Sound | None = None
@@ -75,15 +78,7 @@ class VideoWriter:
     def write(self, image: Bgr, time: float) -> None:
         if (size := frame_size(image)) != self._size:
             raise InputError("this frame is {}x{}, but the video is {}x{}".format(*size, *self._size))
-        if size[0] % 2 or size[1] % 2:
-            image = cv2.copyMakeBorder(image, 0, size[1] % 2, 0, size[0] % 2, cv2.BORDER_REPLICATE)
-        picture = self._reformatter.reformat(
-            av.VideoFrame.from_ndarray(image, format="bgr24"),
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            threads=1,
-        )
+        picture = _as_yuv(image)
         with self._naming_the_file():
             if self._start is None:
                 self._open(picture, time)
@@ -105,7 +100,7 @@ class VideoWriter:
         codec.time_base = self._stream.time_base = self._time_base
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.color_range = ColorRange.MPEG
-        codec.thread_type, codec.thread_count = "FRAME", min(os.cpu_count() or 1, _MOST_THREADS)
+        codec.thread_type, codec.thread_count = "FRAME", THREADS
         if self._audio_from:
             self._sound = Sound(self._audio_from, self._container, start)
             self._closing.callback(self._sound.close)
@@ -126,3 +121,16 @@ class VideoWriter:
             yield
         except av.FFmpegError as error:
             raise MediaError(f"cannot write {self._path}: {error.strerror}") from None
+
+
+def _as_yuv(image: Bgr) -> av.VideoFrame:
+    """By OpenCV, in under half of FFmpeg's time."""
+    h, w = image.shape[:2]
+    colours = cv2.transform(image, _TO_YUV)
+    if w % 2 or h % 2:
+        colours = cv2.copyMakeBorder(colours, 0, h % 2, 0, w % 2, cv2.BORDER_REPLICATE)
+    picture = av.VideoFrame(*frame_size(colours), "yuv420p")
+    halved = cv2.resize(colours, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    for channel, plane in enumerate(planes_of(picture)):
+        plane[:] = cv2.extractChannel(halved if channel else colours, channel)
+    return picture

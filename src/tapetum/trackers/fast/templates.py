@@ -11,14 +11,15 @@ class Templates:
         self.first_alone = matcher.join(self._first, matcher.remember(patch, box, recent=True))
         """Nothing that happened since can have spoilt it."""
         self.both = self._earlier = self.first_alone
-        self.first_patch = self.recent_patch = patch
+        self.first_patch = self.recent_patch = self._earlier_patch = patch
         self.age = 0
         """Frames in which the target was found since the recent picture."""
 
     def renew(self, patch: Bgr, box: Box) -> None:
-        self._earlier, self.recent_patch, self.age = self.both, patch, 0
+        self._earlier, self._earlier_patch = self.both, self.recent_patch
+        self.recent_patch, self.age = patch, 0
         self.both = self._matcher.join(self._first, self._matcher.remember(patch, box, recent=True))
 
     def step_back(self) -> None:
         """The last picture before a loss tends to show the edge of whatever hid the target."""
-        self.both = self._earlier
+        self.both, self.recent_patch = self._earlier, self._earlier_patch
