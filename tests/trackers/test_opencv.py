@@ -68,5 +68,6 @@ def test_missing_and_broken_models_are_named(tmp_path):
     with pytest.raises(InputError, match=r"one \*head\*\.onnx"):
         tapetum.create_tracker("opencv:nano", weights=tmp_path)
     (tmp_path / "nanotrack_head_sim.onnx").write_text("a web page")
+    (tmp_path / "._nanotrack_head_sim.onnx").write_text("macOS's notes on the file")
     with pytest.raises(InputError, match=r"cannot load .*nanotrack_backbone_sim\.onnx"):
         tapetum.create_tracker("opencv:nano", weights=tmp_path).init(FRAMES[0], TRUTH[0])

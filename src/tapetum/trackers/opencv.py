@@ -78,7 +78,8 @@ class OpenCvTracker(Tracker):
         if folder is None or not folder.is_dir():
             problem = "needs" if folder is None else f"finds no folder {folder}. It needs"
             raise InputError(f"{self._name} {problem} its ONNX files in a folder given as weights. {source}")
-        found = [f for f in folder.iterdir() if f.suffix.lower() == ".onnx" and word in f.name.lower()]
+        # Not hidden files, which macOS leaves beside each one that it copies to a memory card.
+        found = [f for f in folder.glob("[!.]*") if f.suffix.lower() == ".onnx" and word in f.name.lower()]
         if len(found) != 1:
             raise InputError(f"{self._name} needs one *{word}*.onnx in {folder}, not {len(found)}. {source}")
         return found[0]
