@@ -14,8 +14,17 @@ from tests.footage import decode, encode, scene, walk
 
 ROOT = Path(__file__).resolve().parents[1]
 KEEP_OPENCV = re.search(
-    r"```sh\n(pip install --no-deps .*?)```", (ROOT / "docs/install.md").read_text(), re.S
+    r"```sh\n(pip install --no-deps .*?)```", (ROOT / "docs/install.md").read_text(encoding="utf-8"), re.S
 )[1]
+PYTHONS = re.findall(r"Python :: (3\.\d+)", (ROOT / "pyproject.toml").read_text())
+NEWEST_PYTHONS = {
+    "x86_64-manylinux_2_28": PYTHONS[-1],
+    "aarch64-manylinux_2_31": PYTHONS[-1],  # the glibc of a Jetson's Ubuntu 20.04, and of Raspberry Pi OS 11
+    "aarch64-apple-darwin": PYTHONS[-1],
+    "x86_64-apple-darwin": "3.13",  # ONNX Runtime has left Intel Macs
+    "x86_64-pc-windows-msvc": PYTHONS[-1],
+}
+WHEELS_ONLY = "--only-binary", ":all:"
 
 
 @pytest.fixture
@@ -39,8 +48,39 @@ def test_the_docs_list_every_dependency_but_opencv():
     assert set(KEEP_OPENCV.splitlines()[1].split()[2:]) == core - {"opencv-python-headless"}
 
 
+def resolved(*options):
+    """The core's packages, pinned, as uv would choose them."""
+    command = [sys.executable, "-m", "uv", "pip", "compile", "-q", "--no-header", "--no-annotate"]
+    done = subprocess.run(
+        [*command, "--python", sys.executable, *options, ROOT / "pyproject.toml"],
+        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def advice_in(message):
+    return re.split(r"[Rr]un:\s", message)[1]
+
+
 @pytest.mark.install
-def test_a_built_wheel_runs_the_demo_with_the_core_alone(shell, tmp_path):
+@pytest.mark.parametrize("platform", NEWEST_PYTHONS)
+def test_an_install_needs_no_compiler_on(platform):
+    # An installer takes the newest release even when it must be compiled, so older wheels are not enough.
+    for python in (PYTHONS[0], NEWEST_PYTHONS[platform]):
+        target = "--python-platform", platform, "--python-version", python
+        assert resolved(*target) == resolved(*target, *WHEELS_ONLY)
+
+
+@pytest.mark.install
+def test_the_tests_own_extra_resolves_on_the_oldest_python():
+    assert "pytest==" in resolved("--python-version", PYTHONS[0], "--extra", "test")
+
+
+@pytest.mark.install
+def test_a_built_wheel_runs_the_demo_with_the_core_alone_and_says_how_to_get_more(shell, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True
     )
@@ -49,7 +89,14 @@ def test_a_built_wheel_runs_the_demo_with_the_core_alone(shell, tmp_path):
     shell(f"pip install -q {wheel.name} && tapetum demo")
     assert len(decode(tmp_path / "tapetum-demo.mp4")[0]) > 50
     shell("tapetum enhance tapetum-demo.mp4 bright.mp4")
-    assert '".[train]"' in shell("tapetum train sct .", status=1)
+
+    for command, package in {
+        "train sct .": "torch",
+        "track bright.mp4 --box 9,9,9,9 --tracker accurate": "transformers",
+        "ui .": "fastapi",
+    }.items():
+        assert f'"{package}>=' in (advice := advice_in(shell(f"tapetum {command}", status=1)))
+    shell(f"{advice}python -c 'import tapetum.web.launch, tapetum.web.server'")
 
 
 @pytest.mark.install
@@ -57,16 +104,19 @@ def test_a_git_url_installs_and_tracks(shell, tmp_path):
     encode(tmp_path / "flight.mp4", map(scene, walk(10)))
     shell(f"pip install -q git+{ROOT.as_uri()}")
     assert shell("tapetum track flight.mp4 --box 60,80,40,32").count(",tracking") == 10
-    advice = shell("tapetum track flight.mp4 --box 60,80,40,32 --tracker opencv:csrt", status=1)
-    shell(advice.partition("run: ")[2])
+    shell(advice_in(shell("tapetum track flight.mp4 --box 60,80,40,32 --tracker opencv:csrt", status=1)))
     assert shell("tapetum track flight.mp4 --box 60,80,40,32 --tracker opencv:csrt").count(",tracking") == 10
 
 
 @pytest.mark.install
-def test_a_users_own_opencv_is_kept_and_works(shell):
-    shell("pip install -q opencv-contrib-python-headless==4.10.0.84 pytest hypothesis pillow")
-    shell(KEEP_OPENCV, cwd=ROOT)
-    assert re.findall(r"opencv.*", shell("pip freeze")) == ["opencv-contrib-python-headless==4.10.0.84"]
-    core = "tests/features tests/media tests/trackers --ignore tests/trackers/accurate"
+def test_a_users_own_opencv_is_kept_and_works_with_the_oldest_releases_that_we_allow(shell, tmp_path):
+    (oldest := tmp_path / "oldest.txt").write_text(resolved("--resolution", "lowest-direct", *WHEELS_ONLY))
+    own = "opencv-contrib-python-headless==4.10.0.84"
+    shell(f"pip install -q -c {oldest} {own} pytest hypothesis pillow")
+    shell(f"export PIP_CONSTRAINT={oldest}\n{KEEP_OPENCV}", cwd=ROOT)
+    installed = shell("pip freeze")
+    assert re.findall(r"opencv.*", installed) == [own]
+    assert re.search(r"numba==.*", oldest.read_text())[0] in installed
+    core = "tests/features tests/media tests/trackers tests/test_jit.py --ignore tests/trackers/accurate"
     report = shell(f"pytest -q -p no:cacheprovider {core}", cwd=ROOT)
     assert "needs opencv-contrib" not in report
