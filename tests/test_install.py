@@ -95,7 +95,8 @@ def test_a_built_wheel_runs_the_demo_with_the_core_alone_and_says_how_to_get_mor
         "track bright.mp4 --box 9,9,9,9 --tracker accurate": "transformers",
         "ui .": "fastapi",
     }.items():
-        assert f'"{package}>=' in (advice := advice_in(shell(f"tapetum {command}", status=1)))
+        advice = advice_in(shell(f"tapetum {command}", status=1))
+        assert f'"{package}>=' in advice
     shell(f"{advice}python -c 'import tapetum.web.launch, tapetum.web.server'")
 
 
