@@ -182,6 +182,19 @@ def test_keys_the_timeline_and_playing_show_the_frame_that_they_name(page, serve
     check(39)
 
 
+def test_the_lanes_of_many_targets_scroll_to_the_selected_one_under_a_ruler_that_stays(page, server, folder):
+    video = encode(folder / "crowd.mp4", [scene(None)] * 2).name
+    for target in range(1, 13):
+        server.json("mark", {"target": target, "frame": 0, "box": [20 * target, 9, 15, 15]}, video=video)
+    open_video(page, server, video)
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#targets li").last).to_be_in_viewport()
+    lanes = page.locator("#lanes").bounding_box()
+    assert page.locator("#timeline").bounding_box()["y"] == pytest.approx(lanes["y"], abs=1)
+    page.mouse.click(lanes["x"] + 100, lanes["y"] + lanes["height"] - 50)
+    expect(page.locator("#targets [aria-current=true] input")).to_have_attribute("placeholder", "Target 11")
+
+
 def test_a_run_shows_its_progress_and_stops_with_its_rows_kept(page, server, folder):
     open_video(page, server, video := long_sequence(folder / "long"))
     drag_box(page, (60, 80, 40, 32), (1280, 720))

@@ -2,7 +2,7 @@
 
 import { $, element, setText } from "./dom.js";
 
-const defaultName = (id) => `Target ${id}`;
+export const nameOf = ({ id, label }) => label || `Target ${id}`;
 
 /** How far the list must scroll to show the row. Not `scrollIntoView`, which would move a narrow page too. */
 function outOfView(row) {
@@ -53,7 +53,7 @@ export class TargetList {
     const all = ids.includes(this.selected) ? targets : [...targets, { id: this.selected, state: "new" }];
     const marks = all.map((target) => ({
       ...target,
-      name: target.label || defaultName(target.id),
+      name: nameOf(target),
       colour: this.colour(target.id),
       selected: target.id === this.selected,
     }));
@@ -66,7 +66,7 @@ export class TargetList {
   }
 
   #makeRow(id) {
-    const name = element("input", { placeholder: defaultName(id), ariaLabel: "Name", spellcheck: false });
+    const name = element("input", { placeholder: nameOf({ id }), ariaLabel: "Name", spellcheck: false });
     name.onchange = () => this.#on.rename(id, name.value);
     name.onkeydown = (event) => event.key === "Enter" && name.blur();
     const cross = $("message").querySelector("svg").cloneNode(true);

@@ -2,17 +2,17 @@
 
 import { $, blank, clamp, themed } from "./dom.js";
 import { wheelFactor } from "./gestures.js";
+import { nameOf } from "./targets.js";
 
 const RULER = 20;
 const LANE = 30;
 const GAP = 4;
+const LANE_PITCH = LANE + GAP;
 const MARGIN = 6;
 const SNAP = 5; // screen pixels, around a keyframe
 const LEAST_SPAN = 30; // frames
 // One column may stand for many frames, and shows the one that most needs a look.
 const URGENCY = { untracked: 0, absent: 1, keyframe: 2, tracking: 2, doubtful: 3, lost: 4 };
-
-const LANE_PITCH = LANE + GAP;
 
 export class Timeline {
   #canvas = $("timeline");
@@ -110,6 +110,8 @@ export class Timeline {
       this.#drawLanes(Object.assign(this.#lanes, { width, height }).getContext("2d"));
     }
     context.drawImage(this.#lanes, 0, 0, clientWidth, clientHeight);
+    context.font = context.font.replace("12px", "10px");
+    if (targets.length > 1) this.#drawNames(context);
     context.clearRect(0, 0, clientWidth, RULER);
     this.#drawRuler(context);
     const x = Math.round(this.#x(frame + 0.5));
@@ -118,11 +120,15 @@ export class Timeline {
     context.fill(new Path2D(`M${x - 5} ${RULER - 8}h10l-5 7z`));
   }
 
+  #drawNames(context) {
+    context.fillStyle = themed("text");
+    this.#work.targets.forEach((target, lane) => context.fillText(nameOf(target), MARGIN + 10, this.#laneTop(lane) + LANE - 7));
+  }
+
   #drawRuler(context) {
     const least = Math.max(70 / this.#pitch, 1);
     const decade = 10 ** Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].map((times) => times * decade).find((frames) => frames >= least);
-    context.font = context.font.replace("12px", "10px");
     context.fillStyle = themed("dim");
     for (let frame = Math.ceil(this.#first / step) * step; frame < this.#first + this.#span; frame += step) {
       const x = Math.round(this.#x(frame + 0.5));

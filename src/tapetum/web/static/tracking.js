@@ -3,6 +3,8 @@
 import { $, element, setText } from "./dom.js";
 import { complain } from "./messages.js";
 
+const STARTING = "Starting. A first run also compiles, or downloads its model.";
+
 function offer(select, names, chosen) {
   const options = [...new Set([...names, chosen])].map((name) => element("option", { value: name }, name || "default"));
   select.replaceChildren(...options);
@@ -10,9 +12,9 @@ function offer(select, names, chosen) {
 }
 
 function progressText({ done, total, rate }) {
-  if (!done) return "Starting. A first run also compiles.";
+  if (!rate) return STARTING;
   const seconds = Math.ceil(Math.max(total - done, 0) / rate);
-  const left = total && rate ? ` · ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left` : "";
+  const left = total ? ` · ${seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`} left` : "";
   return `${done} frames · ${rate.toFixed(rate < 10 ? 1 : 0)} a second${left}`;
 }
 
@@ -59,7 +61,7 @@ export class TrackingPanel {
     $("track").classList.toggle("stops", this.running);
     $("track").disabled = !this.running && (isDone || this.starting || !targets.length);
     $("progress").value = this.running && tracking.total ? tracking.done / tracking.total : 0;
-    setText($("status"), this.running ? progressText(tracking) : this.starting ? "Starting." : restingText(this.#work.state));
+    setText($("status"), this.running ? progressText(tracking) : this.starting ? STARTING : restingText(this.#work.state));
     $("status").title = `In ${folder}`;
     const problem = tracking?.error ?? (unsaved && `The rows are not saved: ${unsaved}`) ?? warning;
     if (problem && problem !== this.#problem) complain(problem);

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from tapetum.cli.console import say, with_progress
-from tapetum.cli.stopping import stop_requests
+from tapetum.cli.stopping import INTERRUPTED, stop_requests
 from tapetum.errors import require_extra
 
 if TYPE_CHECKING:
@@ -42,4 +42,4 @@ def take_steps(steps: Iterator[bool], loop: "Loop") -> None:
             if stop.is_set():
                 loop.save()
                 say(f"Stopped after step {len(losses)}. Without --force, it goes on from {loop.checkpoint}")
-                raise typer.Exit(130)
+                raise typer.Exit(INTERRUPTED)
