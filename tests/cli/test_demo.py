@@ -1,8 +1,11 @@
 import re
+import signal
+import subprocess
 
 from tapetum.evaluation import open_dataset
 from tapetum.media import open_source
-from tests.command import tapetum
+from tests.command import TAPETUM, tapetum
+from tests.web.serving import eventually
 
 
 def test_the_demo_follows_the_car_and_leaves_an_earlier_video_alone(tmp_path):
@@ -14,6 +17,14 @@ def test_the_demo_follows_the_car_and_leaves_an_earlier_video_alone(tmp_path):
     assert open_source(tmp_path / "tapetum-demo-2.mp4").count_frames() == 180
     (flight,) = open_dataset(tmp_path / "flight.mp4").sequences
     assert len(flight.visible) == flight.open()[0].count_frames() == 180
+
+
+def test_a_stopped_demo_says_so_and_leaves_no_file(tmp_path):
+    with subprocess.Popen([*TAPETUM, "demo"], cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+        eventually(lambda: any(tmp_path.iterdir()))
+        run.send_signal(signal.SIGTERM)
+        assert "interrupted after" in run.stderr.read()
+    assert (run.returncode, list(tmp_path.iterdir())) == (130, [])
 
 
 def test_a_named_video_is_replaced_only_by_force(tmp_path):

@@ -7,7 +7,6 @@ address that names a program. So it is used for the messages alone.
 import re
 import socket
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, Protocol
 
 import serial
@@ -38,7 +37,7 @@ class Link(Protocol):
 def opener(address: str) -> Callable[[], Link]:
     """Checks the address, and gives a function that opens it."""
     if (network := _NETWORK.fullmatch(address)) and 0 < int(network[3]) < 65_536:
-        kind = {"udpin": _UdpIn, "udpout": _UdpOut, "tcp": _Tcp}[network[1].lower()]
+        kind = {"udpin": _UdpIn, "udpout": _Socket, "tcp": _Tcp}[network[1].lower()]
         return lambda: kind((network[2], int(network[3])))
     if port := _SERIAL.fullmatch(address):
         return lambda: _Serial(port[1], int(port[2] or _USUAL_BAUD))
@@ -49,7 +48,11 @@ def opener(address: str) -> Callable[[], Link]:
 
 
 class _Socket:
+    """Datagrams to one address. Being connected, it hears no other."""
+
     kind = socket.SOCK_DGRAM
+    harmless: tuple[type[OSError], ...] = TimeoutError, ConnectionError
+    """For datagrams, a connection error says only that nobody heard an earlier one."""
 
     def __init__(self, place: tuple[str, int]) -> None:
         self._socket = socket.socket(socket.AF_INET, self.kind)
@@ -67,11 +70,11 @@ class _Socket:
     def read(self) -> bytes:
         try:
             return self._receive()
-        except TimeoutError:
+        except self.harmless:
             return b""
 
     def _receive(self) -> bytes:
-        raise NotImplementedError
+        return self._socket.recv(_LARGEST_READ)
 
     def write(self, data: bytes) -> None:
         self._socket.sendall(data)
@@ -81,25 +84,16 @@ class _Socket:
 
 
 class _Tcp(_Socket):
-    kind = socket.SOCK_STREAM
+    kind, harmless = socket.SOCK_STREAM, (TimeoutError,)
 
     def _open(self, place: tuple[str, int]) -> None:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         super()._open(place)
 
     def _receive(self) -> bytes:
-        if data := self._socket.recv(_LARGEST_READ):
+        if data := super()._receive():
             return data
         raise ConnectionError("the other end closed it")
-
-
-class _UdpOut(_Socket):
-    """Being connected, it hears only the address that it sends to."""
-
-    def _receive(self) -> bytes:
-        with suppress(ConnectionError):  # nobody listens there yet
-            return self._socket.recv(_LARGEST_READ)
-        return b""
 
 
 class _UdpIn(_Socket):

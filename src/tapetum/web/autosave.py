@@ -38,7 +38,11 @@ class Autosave:
 
     def finish(self) -> None:
         """Wait until all is saved. What has failed gets one more try."""
-        self._thread.submit(lambda: self.error and self._run()).result()
+        self._thread.submit(self._retry).result()
+
+    def _retry(self) -> None:
+        if self.error:
+            self._run()
 
     def _run(self) -> None:
         began = time.monotonic()

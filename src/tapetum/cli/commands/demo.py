@@ -1,6 +1,7 @@
 """`tapetum demo`."""
 
 import time
+from collections.abc import Generator
 from contextlib import nullcontext
 from functools import partial
 from itertools import count
@@ -9,8 +10,9 @@ from typing import Annotated
 
 import typer
 
-from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.console import say
 from tapetum.cli.options import Force, Weights
+from tapetum.cli.stopping import work_through
 from tapetum.files import check_outputs, replacing
 
 
@@ -47,20 +49,24 @@ def demo(
     make_tracker = partial(create_tracker, name, enhancer=enhancer, weights=weights)
     crew, overlay = Crew(make_tracker, [make_tracker()]), Overlay()
     boxes, truth, seconds = [], [], []
-    with (
-        announcing_compilation(),
-        replacing(video) as draft,
-        VideoWriter(draft, SIZE, RATE, crf=23) as writer,
-        labelled_video(footage, SIZE, RATE) if footage else nullcontext(lambda _: None) as keep,
-    ):
-        for index, frame in enumerate(with_progress(night_flight(), "flying", FRAMES)):
-            picture, began = VideoFrame(index, frame.time, frame.image), time.perf_counter()
-            (point,) = crew.step(picture, {} if index else {1: frame.box}).values()
-            seconds.append(time.perf_counter() - began)
-            writer.write(overlay.draw(frame.image, point), frame.time)
-            keep(frame)
-            boxes.append(point.box or (np.nan,) * 4)
-            truth.append(frame.box)
+
+    def fly() -> Generator[None]:
+        with (
+            replacing(video) as draft,
+            VideoWriter(draft, SIZE, RATE, crf=23) as writer,
+            labelled_video(footage, SIZE, RATE) if footage else nullcontext(lambda _: None) as keep,
+        ):
+            for index, frame in enumerate(night_flight()):
+                picture, began = VideoFrame(index, frame.time, frame.image), time.perf_counter()
+                (point,) = crew.step(picture, {} if index else {1: frame.box}).values()
+                seconds.append(time.perf_counter() - began)
+                writer.write(overlay.draw(frame.image, point), frame.time)
+                keep(frame)
+                boxes.append(point.box or (np.nan,) * 4)
+                truth.append(frame.box)
+                yield
+
+    work_through(fly(), "flying", FRAMES)
     score = score_boxes(np.array(boxes), np.array(truth))
     print(
         f"{name} on {FRAMES} frames: success AUC {score.auc:.1f}%, precision {score.precision:.1f}%, "

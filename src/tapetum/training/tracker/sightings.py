@@ -59,7 +59,7 @@ def collect(name: str, clips: Iterable[Clip], room: float = math.inf) -> Collect
         by_name: dict[str, Track] = defaultdict(list)
         for number, (picture, labels) in enumerate(clip):
             shrunk: dict[int, Bgr] = {}
-            kept = []
+            kept: list[Frame | None] = []
             for label, box, mask in labels:
                 if _is_usable(box, picture):
                     by_name[label].append(sighting := _sighting(picture, shrunk, box, mask, len(labels)))
