@@ -56,7 +56,8 @@ def test_a_crash_in_native_code_costs_one_sequence(home):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
-def test_ctrl_c_keeps_the_finished_runs_for_the_next_time(home):
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+def test_a_stop_ends_the_workers_and_keeps_the_finished_runs_for_the_next_time(home, how):
     stall = "        while self.start[1] == 20 and os.path.exists('stall'): __import__('time').sleep(0.05)\n"
     write_text(
         home / "finder.py", FINDER.replace("        rows, columns =", f"{stall}        rows, columns =")
@@ -68,8 +69,13 @@ def test_ctrl_c_keeps_the_finished_runs_for_the_next_time(home):
     ) as process:
         while not (home / "results/finder-Finder/a.txt").exists() and process.poll() is None:
             time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)
-        assert "Traceback" not in process.communicate(timeout=120)[1]
+        if how == "kill":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGINT)
+        # This waits for the workers too, since they hold the same pipe.
+        said = process.communicate(timeout=120)[1]
+    assert ("Traceback" in said, "interrupted" in said) == (False, how == "ctrl-c")
     assert process.returncode != 0
     (home / "stall").unlink()
     assert "2 runs to do, 1 already done" in evaluate(home, "--tracker", "finder:Finder").stderr

@@ -36,7 +36,8 @@ def test_values_are_a_list_or_a_range_with_both_ends(text, values):
 
 
 @pytest.mark.parametrize(
-    "text", ["rate", "rate=", "=1", "rate=1:2", "rate=2:1:1", "rate=0:1:0", "rate=0:1:1e-9"]
+    "text",
+    ["rate", "rate=", "=1", "rate=1:2", "rate=2:1:1", "rate=0:1:0", "rate=0:1:1e-9", "a=0:1:" + "9" * 400],
 )
 def test_a_malformed_sweep_is_quoted_back(text):
     with pytest.raises(InputError, match=repr(text)):

@@ -214,3 +214,12 @@ def test_a_note_beside_videos_is_no_sequence_but_boxes_without_their_video_are(t
         "b": False,
         "c": True,
     }
+
+
+def test_a_pattern_may_hold_a_range_but_a_file_of_names_may_not_be_empty(tmp_path):
+    for number in range(1, 5):
+        write_text(tmp_path / f"set/Car-{number}.txt", "1,2,3,4\n" * 2)
+    chosen = open_dataset(tmp_path / "set", ["car-[1-3]"]).sequences
+    assert [sequence.name for sequence in chosen] == ["Car-1", "Car-2", "Car-3"]
+    with pytest.raises(InputError, match="holds no names"):
+        open_dataset(tmp_path / "set", [str(write_text(tmp_path / "none.txt", "\n"))])

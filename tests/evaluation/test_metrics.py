@@ -1,9 +1,14 @@
+import math
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
-from tapetum.evaluation import Absent, open_dataset, rank, score_boxes
+from tapetum import Box
+from tapetum.evaluation import Absent, metrics, open_dataset, rank, score_boxes
 from tapetum.evaluation.bootstrap import paired_gain
 from tapetum.evaluation.metrics import centre_errors
 
@@ -81,6 +86,43 @@ def test_curves_agree_with_got10k(got10k, seed, whole_numbers):
     curves = np.concatenate([ours.success_curve, ours.precision_curve])
     # got10k's own rounding can put the first frame's overlap of 1 above the last threshold.
     np.testing.assert_allclose(np.delete(curves, 20), np.delete(got10k(boxes, truth), 20), atol=1e-9)
+
+
+boxes_or_none = st.builds(Box, *[st.integers(-30, 30)] * 2, *[st.integers(1, 40)] * 2) | st.none()
+
+
+@given(st.lists(st.tuples(boxes_or_none, boxes_or_none), max_size=12), st.sampled_from(Absent))
+def test_scores_agree_with_counting_frame_by_frame_across_blocks(pairs, absent):
+    pairs, held, overlaps, near, reported = [(None, None), (Box(*HERE),) * 2, *pairs], None, [], 0, []
+    for box, true in pairs:
+        held = box or held
+        reported += [box.iou(true) if true else 0] if box else []
+        if true:
+            overlaps.append(held.iou(true))
+            near += math.dist(held.centre, true.centre) <= 20
+    seen, counted = len(overlaps), len(pairs) if absent == Absent.COUNT else len(overlaps)
+    with patch.object(metrics, "_BLOCK", 3):
+        found = score(*([box or NONE for box in side] for side in zip(*pairs, strict=True)), absent)
+    assert found.success_rate == pytest.approx(100 * sum(overlap > 0.5 for overlap in overlaps) / counted)
+    assert found.precision == pytest.approx(100 * (near + counted - seen) / counted)
+    assert found.f_score == pytest.approx(200 * sum(reported) / (len(reported) + seen))
+
+
+@pytest.mark.filterwarnings("error")
+@given(arrays(float, (2, 5, 4), elements=st.floats(-1e15, 1e15) | st.just(np.nan)))
+def test_any_boxes_give_curves_that_run_one_way_from_0_to_100(both):
+    both[1, 2] = HERE
+    found = score_boxes(*both)
+    for rising in (found.success_curve[::-1], found.precision_curve, found.norm_precision_curve):
+        assert (np.diff([0, *rising, 100 + 1e-9]) >= 0).all()
+    assert found.success_curve[-1] == 0
+    assert 0 <= found.f_score <= 100
+
+
+@pytest.mark.parametrize("no_box", [[100, np.nan, 10, 10], [100, 0, -10, 10]])
+def test_a_row_with_a_nan_or_without_area_is_a_lost_frame(no_box):
+    found = score_boxes([HERE, FAR, no_box], [HERE] * 3)
+    assert (found.success_rate, found.f_score) == pytest.approx((100 / 3, 40))
 
 
 def test_otb_gives_the_published_figures(shared):

@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
@@ -86,6 +87,11 @@ def test_csv_tables_hold_the_figures_and_no_formula(report):
 def test_an_earlier_report_is_replaced_only_by_force(ranking, report):
     with pytest.raises(InputError, match="--force"):
         write_report(ranking, report)
+
+
+def test_a_name_that_is_not_text_is_refused(ranking, tmp_path):
+    with pytest.raises(InputError, match="not UTF-8"):
+        write_report(replace(ranking, dataset=replace(ranking.dataset, name="caf\udce9")), tmp_path)
 
 
 def test_latex_specials_are_escaped():

@@ -16,6 +16,7 @@ from tapetum.tracks.box_files import read_boxes
 from tests.evaluation.benchmarks import (
     FINDER,
     path_of,
+    picture,
     snapshot,
     three_videos,
     write_boxes,
@@ -24,6 +25,7 @@ from tests.evaluation.benchmarks import (
     write_text,
     write_video,
 )
+from tests.footage import encode
 
 
 @pytest.fixture
@@ -145,6 +147,19 @@ def test_a_failing_sequence_is_reported_and_the_rest_go_on(home):
     assert raised.startswith("b: RuntimeError: out of ideas (")
     assert "c.txt, line 11" in miscounted
     assert [file.name for file in (home / "results/finder-Faulty").glob("*.txt")] == ["a.txt"]
+
+
+def test_damaged_footage_is_named_and_its_ground_truth_is_not_blamed(home):
+    pictures = [*map(picture, path_of(12))]
+    cut = encode(home / "set/a.mp4", pictures, muxing={"movflags": "+faststart"}, options={"g": "2"})
+    cut.write_bytes(cut.read_bytes()[:-300])
+    (home / "set/b.mp4").unlink()
+    parts = pictures[:6], [np.tile(each, (2, 2, 1)) for each in pictures[6:]]
+    (home / "set/b.h264").write_bytes(b"".join(encode(home / "p.h264", part).read_bytes() for part in parts))
+    broken, resized = sorted(run(home, "finder:Finder")[1].unranked[0].reasons)
+    assert "a.mp4 breaks at frame" in broken
+    assert "b.h264 is 192x128, but the first frame is 96x64" in resized
+    assert [file.name for file in (home / "results/finder-Finder").glob("*.txt")] == ["c.txt"]
 
 
 def test_runs_start_where_the_target_is_visible(home):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tapetum import Box, InputError, TrackPoint
-from tapetum.tracks import Keyframe, read_keyframes, read_track, write_keyframes, write_track
+from tapetum.tracks import Keyframe, Track, read_keyframes, read_track, write_keyframes, write_track
 from tests.tracks.samples import LABELS, sample_track
 
 CLEAN = "frame,id,x,y,w,h,label\n0,1,1234.5,20,30,40,red car\n9,1,,,,,\n"
@@ -41,6 +41,7 @@ def saved(tmp_path_factory):
         "Label,Frame,Track ID,Left (px),Top,Width,Height,note\n,9,1\nred car,0,1,1234.5,20,30,40,ok",
         "frame,x,y,w,h,label\n0,1234.5,20,30,40,red car\n9,NaN,NaN,NaN,NaN",
         CLEAN + CLEAN,
+        CLEAN.replace("30", "\uff13\uff10"),
     ],
 )
 def test_keyframes_read_alike_however_they_were_saved(saved, text):
@@ -64,6 +65,8 @@ def test_keyframes_read_alike_however_they_were_saved(saved, text):
         (CLEAN.replace("red car", '"red car'), "quote"),
         (CLEAN + "12,1,,,,,van", "'van' here, but 'red car' above"),
         (CLEAN + "".join(f"1,{n},,,,\n" for n in range(257)), "at most 256 targets"),
+        ("label,frame,x,y,w,h\n,0,1,2,3,4\n,5,1,2,3,4\nTotal,5,2,4,6,8", "line 4: .* totals"),
+        (CLEAN.replace(",40,", ",4_0,"), "line 2: h must be a number"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
     ids=lambda value: value[-30:],
@@ -84,6 +87,42 @@ def test_keyframes_come_back_exactly_and_no_label_is_a_formula(saved, frame, box
     assert read_keyframes(path) == ([Keyframe(frame, 3, box)], {3: label} if label else {})
     (row,) = csv.DictReader(path.read_text(encoding="utf-8").splitlines())
     assert not row["label"].startswith(("=", "+", "-", "@"))
+
+
+def test_accents_make_one_label_however_they_are_spelt(saved):
+    text = "frame,x,y,w,h,label\n0,,,,,cafe\u0301\n1,,,,,caf\xe9"
+    assert read_keyframes(saved(text))[1] == {1: "caf\xe9"}
+
+
+hundredths = st.integers(1, 500_000).map(lambda n: n / 100)
+points = st.tuples(
+    st.none() | st.builds(Box, *[hundredths] * 4), st.integers(0, 1000).map(lambda n: n / 1000)
+)
+
+
+@given(st.dictionaries(st.tuples(st.integers(0, 9), st.integers(0, 5000)), points), labels, st.data())
+def test_a_track_comes_back_in_any_order_and_with_any_separator(saved, found, label, data):
+    pairs = [(target, TrackPoint(*point, frame, frame / 8)) for (target, frame), point in found.items()]
+    track = Track(pairs, {pairs[0][0]: label} if pairs and label else {})
+    write_track(path := saved(""), track)
+    header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
+    order = data.draw(st.permutations(range(len(header))))
+    separator, mark = data.draw(st.sampled_from([",.", ";.", ";,", "\t,", "|."]))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for row in (header, *data.draw(st.permutations(rows))):
+            cells = [cell.replace(".", mark) for cell in row[:9]] + row[9:]
+            csv.writer(file, delimiter=separator).writerow(cells[place] for place in order)
+    back = read_track(path)
+    assert {(target, point) for step in back.steps() for target, point in step.points.items()} == set(pairs)
+    assert back.labels == track.labels
+
+
+def test_a_copy_of_a_track_goes_its_own_way():
+    track = sample_track()
+    twin = track.copy()
+    track.remove()
+    track.labels.clear()
+    assert ([*twin.steps()], twin.labels, track.frames) == ([*sample_track().steps()], LABELS, range(0))
 
 
 def test_a_track_without_labels_has_the_nine_columns_of_the_first_release(saved):

@@ -45,7 +45,7 @@ class Job:
 
 
 def read_jobs(
-    path: Path, settings: Settings, notify: Callable[[str], object] = str
+    path: Path, settings: Settings, notify: Callable[[str], object] = lambda _: None
 ) -> tuple[list[Job], list[str]]:
     """The jobs, and a message for each row that is not one. Paths count from the table's own folder."""
     jobs, faults, names = [], [], _Names()

@@ -37,9 +37,9 @@ class Outputs:
 
     def check(self) -> None:
         """Refuse to replace an input, or without `force` what a user made or edited."""
-        check_outputs(filter(Path.exists, self._paths), self._inputs, force=True)
-        files = self._read()[1]
-        for path in () if self._force else filter(Path.exists, self._paths):
+        existing, files = [path for path in self._paths if path.exists()], self._read()[1]
+        check_outputs(existing, self._inputs, force=True)
+        for path in () if self._force else existing:
             if files.get(path.name) not in (_UNDER_WAY, digest_files([path])):
                 raise InputError(f"{path} is not as a batch left it; move it, or add --force to replace it")
 
@@ -47,11 +47,8 @@ class Outputs:
     def claimed(self) -> Iterator[None]:
         """The block writes the files. If it is killed, the record lets the next run replace them."""
         self.check()
-        files = self._read()[1]
-        if _UNDER_WAY in files.values():
-            for path in self._paths:
-                remove_drafts(path)
-        self._write(_UNDER_WAY, files | {path.name: _UNDER_WAY for path in self._paths})
+        self.clear_drafts()
+        self._write(_UNDER_WAY, self._read()[1] | {path.name: _UNDER_WAY for path in self._paths})
         try:
             yield
         except Exception:
@@ -60,6 +57,12 @@ class Outputs:
             raise
         self.partial.unlink(missing_ok=True)
         self._release(self._job)
+
+    def clear_drafts(self) -> None:
+        """What a worker that was killed in this job left."""
+        if _UNDER_WAY in self._read()[1].values():  # else there is none, and a large folder is slow to search
+            for path in self._paths:
+                remove_drafts(path)
 
     def _release(self, job: str) -> None:
         earlier = {name: value for name, value in self._read()[1].items() if value != _UNDER_WAY}

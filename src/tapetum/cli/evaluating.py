@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -9,6 +10,7 @@ import typer
 
 from tapetum.cli.console import say, with_progress
 from tapetum.cli.executors import open_executor
+from tapetum.files import naming_errors
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -57,8 +59,12 @@ def run_all(
                 say(f"another tracker has the folder for {name}, so ours is {folder.path}")
         outdated = f" ({plan.outdated} in place of results from other code, settings or frames)"
         say(f"{len(plan.runs)} runs to do{outdated if plan.outdated else ''}, {plan.reused} already done")
-        for _ in with_progress(plan.execute(executor), "tracking", len(plan.runs)):
-            pass
+        try:
+            for _ in with_progress(plan.execute(executor), "tracking", len(plan.runs)):
+                pass
+        except KeyboardInterrupt:
+            say(f"interrupted; the finished runs are in {results}, and the same command goes on from them")
+            raise
     return plan
 
 
@@ -75,5 +81,14 @@ def explain_unranked(ranking: Ranking) -> bool:
 
 def print_tables(ranking: Ranking, tables: Iterable[Table]) -> None:
     say(f"{ranking.dataset.name}: {ranking.method}. Brackets hold 95% intervals.")
-    # In one piece, so that `| head` cannot end the command before it has written its report or plot.
-    print("".join(f"{table.to_text()}\n" for table in tables), end="", flush=True)
+    _print("".join(f"{table.to_text()}\n" for table in tables))
+
+
+def print_json(ranking: Ranking, baseline: str | None = None) -> None:
+    _print(json.dumps(ranking.summary(baseline), indent=2) + "\n")
+
+
+def _print(text: str) -> None:
+    """In one piece, so that `| head` cannot end the command before it has written its report or plot."""
+    with naming_errors("standard output"):
+        print(text, end="", flush=True)

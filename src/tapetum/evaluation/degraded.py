@@ -1,7 +1,7 @@
 """Harder versions of labelled videos, as a data set that `tapetum eval` reads."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Generator
 from contextlib import closing
 from pathlib import Path
 
@@ -35,8 +35,8 @@ def plan_outputs(dataset: Dataset, output: Path, *, force: bool) -> dict[Sequenc
 
 def write_degraded(
     sequence: Sequence, video: Path, effects: Collection[str], strength: float, seed: int
-) -> None:
-    """Write the video, and its boxes in a .txt beside it."""
+) -> Generator[None]:
+    """Write the video, and its boxes in a .txt beside it. It yields after each frame that it writes."""
     source, offset = sequence.open()
     # The name is part of the seed, so that the sequences of a set do not all meet the same wind and lamps.
     seed = seed << 32 | zlib.crc32(sequence.name.encode())
@@ -48,3 +48,4 @@ def write_degraded(
         clip = (LabelledFrame(frame.image, box, frame.time) for frame, box in zip(frames, truth, strict=True))
         for frame in degrade(clip, effects, strength, seed):
             add(frame)
+            yield

@@ -21,6 +21,12 @@ NO_BOX = 0.0, 0.0, 0.0, 0.0
 """What a row holds while its target is lost."""
 
 _NO_END = 2**62
+# The cache, of 4 MB, holds the page that each of 256 targets is at.
+_SCHEMA = """
+PRAGMA cache_size = -4096;
+CREATE TABLE points (frame, id, time, confidence, x, y, w, h, PRIMARY KEY (id, frame)) WITHOUT ROWID;
+CREATE INDEX by_frame ON points (frame, id);
+"""
 
 
 class Step(NamedTuple):
@@ -45,10 +51,7 @@ class Track:
         # SQLite takes an empty name for a private file that is gone when it is closed.
         self._store = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._store.close)
-        self._store.executescript(
-            "CREATE TABLE points (frame, id, time, confidence, x, y, w, h, PRIMARY KEY (id, frame))"
-            " WITHOUT ROWID; CREATE INDEX by_frame ON points (frame, id)"
-        )
+        self._store.executescript(_SCHEMA)
         self.add(points)
 
     def add(self, points: Iterable[tuple[int, TrackPoint]]) -> None:

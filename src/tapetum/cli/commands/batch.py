@@ -45,11 +45,17 @@ def batch(
         say(f"error: {fault}")
     count = len(work.waiting)
     say(f"{count} to do, {len(work.done)} already done")
-    if count:
-        with open_executor(scheduler, jobs, count, busy=count) as executor:
-            for job in with_progress(work.run(executor), "tracking", count):
-                if job in work.failures:
-                    say(f"error: {job.name}: {work.failures[job]}")
+    try:
+        if count:
+            with open_executor(scheduler, jobs, count, busy=count) as executor:
+                for job in with_progress(work.run(executor), "tracking", count):
+                    if job in work.failures:
+                        say(f"error: {job.name}: {work.failures[job]}")
+    except KeyboardInterrupt:
+        for outputs in () if scheduler else work.waiting.values():  # a cluster's jobs run on
+            outputs.clear_drafts()
+        say(f"interrupted with {len(work.done)} done, in {folder}; the same command goes on from there")
+        raise
     failed = len(faults) + len(work.failures)
     say(f"{len(work.done)} done, {failed} failed; the tracks are in {folder}")
     if failed:

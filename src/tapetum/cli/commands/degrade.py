@@ -1,5 +1,6 @@
 """`tapetum degrade`."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -34,9 +35,12 @@ def degrade(
     videos = plan_outputs(open_chosen(source, sequences), output, force=force)
     written = 0
     with announcing_compilation():
-        for sequence, video in with_progress(videos.items(), "degrading", len(videos)):
+        for number, (sequence, video) in enumerate(videos.items(), 1):
+            label = f"degrading {number} of {len(videos)}"
             try:
-                write_degraded(sequence, video, effects, strength, seed)
+                with closing(write_degraded(sequence, video, effects, strength, seed)) as frames:
+                    for _ in with_progress(frames, label, len(sequence.truth)):
+                        pass
                 written += 1
             except TapetumError as error:
                 say(f"{sequence.name} failed: {error}")

@@ -1,6 +1,5 @@
 """`tapetum eval`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +7,6 @@ import typer
 
 from tapetum.cli import evaluating
 from tapetum.cli.console import say
-from tapetum.cli.evaluating import Sequences as Sequences
-from tapetum.cli.evaluating import open_chosen as open_chosen
 from tapetum.cli.options import Force, Jobs, Scheduler, Weights
 from tapetum.errors import InputError
 
@@ -63,7 +60,7 @@ def evaluate(
     ranking = rank(data, results, Absent(absent), starts, failures)
     sound = evaluating.explain_unranked(ranking)
     if as_json:
-        print(json.dumps(ranking.summary(baseline), indent=2))
+        evaluating.print_json(ranking, baseline)
     elif ranking.standings:
         evaluating.print_tables(ranking, [overall_table(ranking, ranking.named(baseline))])
     if not ranking.standings:

@@ -7,7 +7,7 @@ import typer
 
 from tapetum.cli.console import say
 from tapetum.cli.options import FORMATS, Force, SourceArgument, TrackArgument
-from tapetum.files import check_outputs
+from tapetum.files import check_outputs, remove_drafts
 
 
 def export(
@@ -24,8 +24,14 @@ def export(
     from tapetum.media import open_source
     from tapetum.pipeline import export_track
     from tapetum.tracks import read_track
+    from tapetum.tracks.exports import format_name
 
-    footage = open_source(source)
+    footage, format = open_source(source), format_name(format)
     check_outputs([output], [track, *footage.files], force=force)
-    export_track(footage, read_track(track), output, format, images=images)
+    remove_drafts(output)
+    try:
+        export_track(footage, read_track(track), output, format, images=images)
+    except KeyboardInterrupt:
+        say(f"interrupted; {output} was not written")
+        raise
     say(f"the export is {output}")

@@ -1,6 +1,5 @@
 """`tapetum sweep`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -56,7 +55,7 @@ def sweep(
         (one, [ranking.named(plan.folders[each.name].name) for each in one.entrants(base)]) for one in sweeps
     ]
     if as_json:
-        print(json.dumps(ranking.summary(), indent=2))
+        evaluating.print_json(ranking)
     else:
         evaluating.print_tables(ranking, [one.table(standings) for one, standings in swept])
     if plot:

@@ -73,7 +73,10 @@ class Sequence:
         if files != [self.footage]:
             return ImageSequence(files), 0
         video = VideoFile(files[0])
-        first, last = self._labelled_part(video.count_frames())
+        count = video.count_frames()
+        if count < len(self.truth):
+            list(video.frames(max(count - 1, 0)))  # a video that was cut short takes the blame itself
+        first, last = self._labelled_part(count)
         self._check_rows(last - first + 1)
         return video, first - 1
 

@@ -80,8 +80,8 @@ def write_report(
 ) -> Path:
     """Write the report, and return its page. `show` names the sequences to show up close."""
     check_report_folder(folder, force=force)
+    _check_names(ranking)
     report, pen = _Report(), pens(ranking)
-    pen = {standing.name: pen[standing.name] for standing in ranking.standings}
     places = ranking.dataset.places(show) or closeups.most_disputed(ranking, _CLOSEUPS)
     with plot_style():
         _add_overall(report, ranking, pen, baseline)
@@ -96,6 +96,15 @@ def write_report(
         with replacing(folder / name) as draft:
             draft.write_bytes(content)
     return folder / _PAGE
+
+
+def _check_names(ranking: Ranking) -> None:
+    """An archive from another system may unpack to names that are not text."""
+    names = [ranking.dataset.name, *(sequence.name for sequence in ranking.dataset.sequences)]
+    names += [standing.name for standing in ranking.standings] + [each.name for each in ranking.unranked]
+    for name in names:
+        if re.search("[\ud800-\udfff]", name):
+            raise InputError(f"the name {name!r} is not UTF-8, so no report can show it; rename it")
 
 
 def _add_overall(report: _Report, ranking: Ranking, pen: dict[str, Pen], baseline: str | None) -> None:

@@ -41,9 +41,8 @@ _SETTINGS: dict[Any, Any] = {
 def plot_style() -> Iterator[None]:
     """Figures are both made and saved within this block."""
     with mpl.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing"
-        )  # the page leaves letters to the browser's fonts
+        # The page leaves letters to the browser's fonts.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
@@ -55,7 +54,7 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
 
 
 def pens(ranking: Ranking) -> dict[str, Pen]:
-    """One for each tracker, for all plots. A tracker without its enhancer is a pale, dashed twin."""
+    """One for each tracker, in order of rank. A tracker without its enhancer is a pale, dashed twin."""
     pairs = ranking.enhancer_pairs()
     twins = {plain.name: enhanced.name for plain, enhanced in reversed(pairs)}
     names = (standing.name for standing in ranking.standings if standing.name not in twins)
@@ -65,4 +64,4 @@ def pens(ranking: Ranking) -> dict[str, Pen]:
     }
     for plain, enhanced in sorted(twins.items(), key=lambda twin: -len(twin[0])):
         chosen[plain] = chosen[enhanced] | {"linestyle": "--", "alpha": 0.6}
-    return chosen
+    return {standing.name: chosen[standing.name] for standing in ranking.standings}

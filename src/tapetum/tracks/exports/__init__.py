@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from io import TextIOWrapper
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -82,10 +81,12 @@ def _write_zip(path: Path, files: Files) -> None:
 
 
 def _write_folder(path: Path, files: Files) -> None:
-    with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as hidden:
-        draft = Path(hidden, path.name)
+    with replacing(path) as draft:
+        draft.mkdir()
+        made = {draft}
         for name, content in files:
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            with (draft / name).open("wb") as file:
-                file.writelines([content] if isinstance(content, bytes) else map(str.encode, content))
-        draft.rename(path)
+            if (file := draft / name).parent not in made:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                made.add(file.parent)
+            with file.open("wb") as opened:
+                opened.writelines([content] if isinstance(content, bytes) else map(str.encode, content))

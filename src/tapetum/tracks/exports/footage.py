@@ -17,7 +17,7 @@ UNLABELLED = "object"
 class Footage:
     name: str
     size: tuple[int, int]
-    count_frames: Callable[[], int] = int
+    count_frames: Callable[[], int] = lambda: 0
     """Gives 0 if the length is unknown. It may have to read the whole video."""
     image_names: Sequence[str] = ()
     """Each frame's file, if the source is a folder."""
