@@ -1,15 +1,16 @@
+import sys
 from pathlib import Path
 
 import pytest
+from huggingface_hub import hf_hub_download
 
-pytest.importorskip("transformers", reason="accurate needs Python 3.11 and its extra")
+# transformers needs Python 3.11.
+collect_ignore_glob = ["test_*.py"] if sys.version_info < (3, 11) else []
 
 
 @pytest.fixture(scope="session")
 def checkpoint():
     """The folder of the real model."""
-    from huggingface_hub import hf_hub_download
-
     from tapetum.trackers.accurate.checkpoint import DEFAULT
 
     try:
