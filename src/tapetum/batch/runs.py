@@ -1,7 +1,7 @@
 """Running the jobs that are not done yet."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from pathlib import Path
 
 from tapetum.batch.jobs import Job
@@ -9,6 +9,7 @@ from tapetum.batch.outputs import RECORDS, Outputs
 from tapetum.errors import TapetumError, reason_of
 from tapetum.evaluation.process import worded_for_users
 from tapetum.evaluation.records import check_results_folder
+from tapetum.evaluation.workers import as_they_end
 
 
 class Batch:
@@ -35,8 +36,7 @@ class Batch:
         # The largest go first, so that no worker is left alone with one at the end.
         jobs = sorted(self.waiting, key=lambda job: -job.source.stat().st_size)
         pending = {executor.submit(_work, job, self.waiting[job]): job for job in jobs}
-        for future in as_completed(pending):
-            job = pending.pop(future)
+        for job, future in as_they_end(pending):
             if error := future.exception():
                 self.failures[job] = str(error)
             else:

@@ -49,11 +49,12 @@ def digest_footage(files: list[Path]) -> str:
 
 
 def files_under(path: Path) -> list[Path]:
-    found = sorted(path.rglob("*")) if path.is_dir() else [path]
+    """Without caches and hidden files, such as those that macOS leaves in a folder that it shows."""
+    found = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
     return [file for file in found if file.is_file() and "__pycache__" not in file.parts]
 
 
 def own_code() -> list[Path]:
     """The code and the models of tapetum that can change a box."""
-    parts = sorted(Path(tapetum.__file__).parent.iterdir())
+    parts = sorted(Path(tapetum.__file__).parent.glob("[!.]*"))
     return [file for part in parts if part.name not in _NO_PART_IN_TRACKING for file in files_under(part)]

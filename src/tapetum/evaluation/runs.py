@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -19,6 +19,7 @@ from tapetum.evaluation.metrics import Values
 from tapetum.evaluation.process import worded_for_users
 from tapetum.evaluation.records import check_results_folder
 from tapetum.evaluation.results import Record, ResultFolder, run_name
+from tapetum.evaluation.workers import as_they_end
 from tapetum.tracks.box_files import Boxes
 
 
@@ -52,8 +53,7 @@ class Plan:
         # The longest go first, so that no worker is left alone with a long one at the end.
         runs = sorted(self.runs, key=lambda run: run.row - len(run.sequence.truth))
         pending = {executor.submit(track_sequence, run.entrant, run.sequence, run.row): run for run in runs}
-        for future in as_completed(pending):
-            run = pending.pop(future)
+        for run, future in as_they_end(pending):
             try:
                 run.folder.save(run.name, *future.result(), run.record)
             except TapetumError as error:

@@ -2,18 +2,32 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from queue import LifoQueue
+from queue import Empty, LifoQueue, SimpleQueue
 from typing import Any, TypeVar
 
 from tapetum.evaluation.process import Worker, packed
 
 Answer = TypeVar("Answer")
+Task = TypeVar("Task")
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def as_they_end(pending: dict[Future[Answer], Task]) -> Iterator[tuple[Task, Future[Answer]]]:
+    """Empties `pending`. Unlike `as_completed` it wakes often, which Windows needs to notice Ctrl-C."""
+    ended: SimpleQueue[Future[Answer]] = SimpleQueue()
+    for future in pending:
+        future.add_done_callback(ended.put)
+    while pending:
+        try:
+            future = ended.get(timeout=0.2)
+        except Empty:
+            continue
+        yield pending.pop(future), future
 
 
 class LocalProcesses(Executor):
