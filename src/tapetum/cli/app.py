@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -62,6 +63,8 @@ def _tapetum(
 
 def main() -> None:
     atexit.register(gc.freeze)  # or Python spends a quarter of a short run taking Numba's objects apart
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as our files are, also when redirected on Windows
     try:
         try:
             app()

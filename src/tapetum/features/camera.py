@@ -19,9 +19,10 @@ class CameraMotion:
     Unlike `cv2.phaseCorrelate`, it transforms each thumbnail once.
     """
 
-    def __init__(self, frame: Box) -> None:
+    def __init__(self, frame: Box, area: int = _THUMBNAIL_AREA) -> None:
+        """A thumbnail has about `area` pixels."""
         self._frame = frame
-        sides = size_with_area(frame.w, frame.h, _THUMBNAIL_AREA)
+        sides = size_with_area(frame.w, frame.h, area)
         w, h = (2 * cv2.getOptimalDFTSize(min(max(round(side / 2), 8), 128)) for side in sides)
         self._size = w, h
         self._taper = cv2.createHanningWindow(self._size, cv2.CV_32F)

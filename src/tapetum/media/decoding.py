@@ -16,10 +16,17 @@ class DamageError(Exception):
     """The video is broken here. The reader, which knows the frame's number, words it for the user."""
 
 
+def open_input(address: str, **settings: Any) -> InputContainer:
+    """`av.open`, forgiving the tags that drones write, which are not UTF-8. From PyAV 19 it always does."""
+    if int(av.__version__.partition(".")[0]) < 19:
+        settings["metadata_errors"] = "replace"
+    return av.open(address, "r", **settings)
+
+
 def open_container(path: Path) -> InputContainer:
     try:
-        # An absolute path, or FFmpeg would take "12:30.mp4" for a URL. Drones write tags that are not UTF-8.
-        return av.open(str(path.absolute()), metadata_errors="replace")
+        # An absolute path, or FFmpeg would take "12:30.mp4" for a URL.
+        return open_input(str(path.absolute()))
     except av.FFmpegError as error:
         if isinstance(error, OSError):
             raise MediaError(f"cannot read {path}: {error.strerror}") from None

@@ -12,7 +12,7 @@ import cv2
 
 from tapetum.errors import InputError, MediaError
 from tapetum.frame import to_bgr8
-from tapetum.media.decoding import video_stream
+from tapetum.media.decoding import open_input, video_stream
 
 SCHEMES = ("rtsp", "rtsps", "udp", "rtp", "tcp", "srt", "rtmp", "rtmps", "http", "https")
 
@@ -82,9 +82,7 @@ def _stream(address: str, closed: Event) -> Generator[tuple[av.VideoFrame, float
     options = _LOW_DELAY | _OPTIONS.get(kind, {})
     if loopback := re.match(r"(?:udp|rtp)://@?(127[\d.]+|localhost):", address):
         options["localaddr"] = loopback[1]  # FFmpeg would listen on every interface, whatever the host
-    with av.open(
-        address, options=options, timeout=(_OPENING, _STALLED), metadata_errors="replace"
-    ) as container:
+    with open_input(address, options=options, timeout=(_OPENING, _STALLED)) as container:
         if kind == "http" and container.duration:
             raise RefusedError("it is a recording and not a live stream; download it first")
         stream = video_stream(container, "it")

@@ -11,6 +11,7 @@ import av
 
 from tapetum.errors import InputError, MediaError
 from tapetum.media import Source, is_image, is_video, list_images, open_source
+from tapetum.media.decoding import open_input
 
 WORK_FOLDER = "tapetum-work"
 _MOST_FOLDERS = 2000
@@ -85,7 +86,7 @@ class Folder:
 def _check_self_contained(path: Path) -> None:
     options = {"format_whitelist": _SELF_CONTAINED, "probesize": "32"}
     try:
-        av.open(str(path.absolute()), container_options=options, metadata_errors="replace").close()
+        open_input(str(path.absolute()), container_options=options).close()
     except av.FFmpegError as error:
         if isinstance(error, OSError):
             raise

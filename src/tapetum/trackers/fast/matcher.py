@@ -78,14 +78,11 @@ def _shipped() -> Matcher:
 
 
 def _session(path: Path) -> Any:
-    from tapetum.enhancers.networks import open_session  # ONNX Runtime is slow to import
+    from tapetum.inference import is_marked, open_session  # ONNX Runtime is slow to import
 
     if not path.is_file():
         raise InputError(f"there is no file {path}; `tapetum train tracker` writes it")
     session = open_session(path, tiny=True)
-    version = session.get_modelmeta().custom_metadata_map.get(FORMAT_KEY)
-    if version is None:
+    if not is_marked(session, path, FORMAT_KEY, FORMAT):
         raise InputError(f"{path} is not a network of the tracker `fast`")
-    if version != str(FORMAT):
-        raise InputError(f"{path} has format {version}, which needs a newer tapetum")
     return session
