@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import venv
 from importlib.metadata import requires
 from pathlib import Path
 
@@ -25,12 +24,19 @@ NEWEST_PYTHONS = {
     "x86_64-pc-windows-msvc": PYTHONS[-1],
 }
 WHEELS_ONLY = "--only-binary", ":all:"
+# .ci/run sets both. The newest Python gets newer releases of our dependencies than the others do.
+OLDEST, NEWEST = (os.environ.get(f"TAPETUM_{age}_PYTHON", sys.executable) for age in ("OLDEST", "NEWEST"))
 
 
 @pytest.fixture
-def shell(tmp_path):
+def python():
+    return sys.executable
+
+
+@pytest.fixture
+def shell(tmp_path, python):
     """Runs a command with a new, empty environment active."""
-    venv.create(tmp_path / "env", with_pip=True)
+    subprocess.run([python, "-m", "venv", tmp_path / "env"], check=True)
     environment = os.environ | {"PATH": f"{tmp_path / 'env/bin'}{os.pathsep}{os.environ['PATH']}"}
 
     def run(command, cwd=tmp_path, status=0):
@@ -48,11 +54,11 @@ def test_the_docs_list_every_dependency_but_opencv():
     assert set(KEEP_OPENCV.splitlines()[1].split()[2:]) == core - {"opencv-python-headless"}
 
 
-def resolved(*options):
+def resolved(*options, python=sys.executable):
     """The core's packages, pinned, as uv would choose them."""
     command = [sys.executable, "-m", "uv", "pip", "compile", "-q", "--no-header", "--no-annotate"]
     done = subprocess.run(
-        [*command, "--python", sys.executable, *options, ROOT / "pyproject.toml"],
+        [*command, "--python", python, *options, ROOT / "pyproject.toml"],
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
         capture_output=True,
         text=True,
@@ -80,6 +86,7 @@ def test_the_tests_own_extra_resolves_on_the_oldest_python():
 
 
 @pytest.mark.install
+@pytest.mark.parametrize("python", [NEWEST], ids=["newest"])
 def test_a_built_wheel_runs_the_demo_with_the_core_alone_and_says_how_to_get_more(shell, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True
@@ -110,8 +117,10 @@ def test_a_git_url_installs_and_tracks(shell, tmp_path):
 
 
 @pytest.mark.install
+@pytest.mark.parametrize("python", [OLDEST], ids=["oldest"])
 def test_a_users_own_opencv_is_kept_and_works_with_the_oldest_releases_that_we_allow(shell, tmp_path):
-    (oldest := tmp_path / "oldest.txt").write_text(resolved("--resolution", "lowest-direct", *WHEELS_ONLY))
+    oldest = tmp_path / "oldest.txt"
+    oldest.write_text(resolved("--resolution", "lowest-direct", *WHEELS_ONLY, python=OLDEST))
     own = "opencv-contrib-python-headless==4.10.0.84"
     shell(f"pip install -q -c {oldest} {own} pytest hypothesis pillow")
     shell(f"export PIP_CONSTRAINT={oldest}\n{KEEP_OPENCV}", cwd=ROOT)
