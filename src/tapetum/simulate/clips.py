@@ -5,12 +5,13 @@ from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from tapetum.box import Box
 from tapetum.errors import InputError
-from tapetum.frame import Bgr
+from tapetum.features.camera import CameraMotion
+from tapetum.features.patch import View
+from tapetum.frame import Bgr, frame_size
 from tapetum.simulate.blur import motion_blur
 from tapetum.simulate.night import Night, NightCamera
 from tapetum.simulate.shake import Wind
@@ -23,7 +24,8 @@ _SMEAR_MEMORY = 0.8
 """The share of a frame's smear that carries over to the next."""
 _DROP_CHANCE = 0.05
 _MEAN_FRAMES_A_DROP = 4
-_THUMBNAIL_SIDE = 192
+_THUMBNAIL_AREA = 256 * 256
+"""Pixels. More than a tracker needs, since the errors of all frames add up."""
 
 
 class Effect(str, Enum):
@@ -59,11 +61,9 @@ def check_effects(effects: Collection[Effect | str], strength: float, seed: int)
 def degrade(clip: Clip, effects: Collection[Effect | str], strength: float = 1.0, seed: int = 0) -> Clip:
     """The clip with `effects` applied, lazily. The first frame is never dropped, moved or blurred."""
     check_effects(effects, strength, seed)
-    stages = (_dropped, _shaken, _blurred, _at_night)
     # Each effect has its own random stream, so adding one leaves the others as they were.
-    for effect, stage, rng in zip(
-        Effect, stages, np.random.default_rng(seed).spawn(len(stages)), strict=True
-    ):
+    stages, streams = (_dropped, _shaken, _blurred, _at_night), np.random.default_rng(seed).spawn(len(Effect))
+    for effect, stage, rng in zip(Effect, stages, streams, strict=True):
         if effect in effects:
             clip = stage(clip, strength, rng)
     return clip
@@ -84,7 +84,7 @@ def _dropped(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[
 def _shaken(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[LabelledFrame]:
     wind = Wind(rng, strength)
     for image, box, time in clip:
-        jolt = wind.jolt(time, (image.shape[1], image.shape[0]))
+        jolt = wind.jolt(time, frame_size(image))
         yield LabelledFrame(motion_blur(jolt.move_image(image), jolt.smear), box and jolt.move_box(box), time)
 
 
@@ -99,27 +99,9 @@ def _blurred(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[
 def _at_night(clip: Clip, strength: float, rng: np.random.Generator) -> Iterator[LabelledFrame]:
     usual = Night()
     camera = NightCamera(replace(usual, sky=usual.sky / strength, lamp=usual.lamp / strength), rng)
-    ground = _GroundSlide()
+    motion, slid = None, 0j
     for frame in clip:
-        yield frame._replace(image=camera(frame.image, ground.follow(frame.image)))
-
-
-class _GroundSlide:
-    """How far the scene has slid since the first frame, so that pools of light stay on the ground."""
-
-    def __init__(self) -> None:
-        self._previous: Bgr | None = None
-        self._total = np.zeros(2)
-
-    def follow(self, image: Bgr) -> tuple[float, float]:
-        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        size = (_THUMBNAIL_SIDE, _THUMBNAIL_SIDE)
-        halved = cv2.resize(grey, (2 * _THUMBNAIL_SIDE, 2 * _THUMBNAIL_SIDE))
-        thumbnail = cv2.resize(halved, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-        thumbnail = (thumbnail - thumbnail.mean()) * cv2.createHanningWindow(size, cv2.CV_32F)
-        if self._previous is not None:
-            shift, response = cv2.phaseCorrelate(self._previous, thumbnail)
-            if response > 0.1:  # else a cut or a blank frame
-                self._total += np.multiply(shift, grey.shape[::-1]) / _THUMBNAIL_SIDE
-        self._previous = thumbnail
-        return float(self._total[0]), float(self._total[1])
+        whole = Box(0, 0, *frame_size(frame.image))
+        motion = motion or CameraMotion(whole, _THUMBNAIL_AREA)
+        slid += complex(*motion.shift(View(frame.image, whole)))  # so that pools of light stay on the ground
+        yield frame._replace(image=camera(frame.image, (slid.real, slid.imag)))

@@ -1,14 +1,14 @@
 """`tapetum degrade`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tapetum.cli.console import announcing_compilation, say, with_progress
+from tapetum.cli.console import say
 from tapetum.cli.evaluating import Sequences, open_chosen
 from tapetum.cli.options import Force
+from tapetum.cli.stopping import work_through
 from tapetum.errors import TapetumError
 
 
@@ -34,16 +34,14 @@ def degrade(
     check_effects(effects, strength, seed)
     videos = plan_outputs(open_chosen(source, sequences), output, force=force)
     written = 0
-    with announcing_compilation():
-        for number, (sequence, video) in enumerate(videos.items(), 1):
-            label = f"degrading {number} of {len(videos)}"
-            try:
-                with closing(write_degraded(sequence, video, effects, strength, seed)) as frames:
-                    for _ in with_progress(frames, label, len(sequence.truth)):
-                        pass
-                written += 1
-            except TapetumError as error:
-                say(f"{sequence.name} failed: {error}")
-    say(f"wrote {written} of {len(videos)} sequences, with their boxes: {output}")
+    for number, (sequence, video) in enumerate(videos.items(), 1):
+        frames = write_degraded(sequence, video, effects, strength, seed)
+        try:
+            work_through(frames, f"degrading {number} of {len(videos)}", len(sequence.truth))
+            written += 1
+        except TapetumError as error:
+            say(f"{sequence.name} failed: {error}")
+    if written:
+        say(f"wrote {written} of {len(videos)} sequences, with their boxes: {output}")
     if written < len(videos):
         raise typer.Exit(1)
