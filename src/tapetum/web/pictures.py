@@ -42,9 +42,8 @@ class Pictures:
             frames = parked[1]
         else:
             # Video decodes only forwards, so one step back pays for many.
-            frames = self._source.frames(
-                max(index - (self._room // 2 if stepping_back else _BEHIND_A_JUMP), 0)
-            )
+            behind = self._room // 2 if stepping_back else _BEHIND_A_JUMP
+            frames = self._source.frames(max(index - behind, 0))
         for frame in frames:
             self.keep(frame)
             if frame.index == index:
