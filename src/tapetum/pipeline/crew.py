@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from tapetum.box import Box
+from tapetum.errors import InputError
 from tapetum.frame import Frame
 from tapetum.media import VideoFrame
 from tapetum.result import Result, TrackPoint
 from tapetum.trackers import Scene, Tracker
 
 TrackerFactory = Callable[[], Tracker]
+OnRefusal = Callable[[str], object] | None
 
 ABSENT = Result(None, 0.0)
 
@@ -25,8 +27,14 @@ def _pixels(frame: VideoFrame, tracker: Tracker) -> Frame:
 class Crew:
     """The trackers of one pass over a video, which share the work on the camera's motion."""
 
-    def __init__(self, make_tracker: TrackerFactory, spare: list[Tracker]) -> None:
-        """A tracker comes from `spare` if it can, and goes back there when its target is dropped."""
+    def __init__(
+        self, make_tracker: TrackerFactory, spare: list[Tracker], on_refusal: OnRefusal = None
+    ) -> None:
+        """A tracker comes from `spare` if it can, and goes back there when its target is dropped.
+
+        With `on_refusal`, a box that its tracker cannot start on leaves the target absent, and is no error.
+        """
+        self._on_refusal = on_refusal
         self._make_tracker, self._spare = make_tracker, spare
         self._scene = Scene()
         self._trackers: dict[int, Tracker | None] = {}
@@ -55,5 +63,11 @@ class Crew:
             return ABSENT
         tracker = self._trackers[target] = self._spare.pop() if self._spare else self._make_tracker()
         tracker.join(self._scene)
-        tracker.init(_pixels(frame, tracker), box)
+        try:
+            tracker.init(_pixels(frame, tracker), box)
+        except InputError as error:
+            if self._on_refusal is None:
+                raise
+            self._on_refusal(f"target {target}: {error}")
+            return self._start(target, frame, None)
         return Result(box, 1.0)

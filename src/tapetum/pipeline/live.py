@@ -10,7 +10,7 @@ import numpy as np
 
 from tapetum.box import Box, checked_box
 from tapetum.media import Feed, LiveFrame, VideoFrame
-from tapetum.pipeline.crew import ABSENT, Crew, TrackerFactory, placed
+from tapetum.pipeline.crew import ABSENT, Crew, OnRefusal, TrackerFactory, placed
 from tapetum.trackers import create_tracker
 from tapetum.tracks import Step
 from tapetum.tracks.targets import check_target_count
@@ -39,11 +39,13 @@ class LiveStep(NamedTuple):
 class LiveRun:
     """Any thread may call `select` and `drop`, which take effect at the next frame."""
 
-    def __init__(self, source: Feed, make_tracker: TrackerFactory = create_tracker) -> None:
+    def __init__(
+        self, source: Feed, make_tracker: TrackerFactory = create_tracker, on_refusal: OnRefusal = None
+    ) -> None:
         self._source = source
         self._changes: SimpleQueue[tuple[int, Box | None]] = SimpleQueue()
         self._chosen: set[int] = set()
-        self._crew = Crew(make_tracker, [make_tracker()])
+        self._crew = Crew(make_tracker, [make_tracker()], on_refusal)
 
     def warm_up(self) -> None:
         """Compile and load on made-up frames, so that a target does not move away while that happens."""

@@ -119,7 +119,9 @@ def track(
         feed = Replay(footage, start, end) if footage else LiveSource(source, wait, say)
         outputs = TrackOutputs(wanted, feed, labels, first)
         link = (mavlink, mavlink_system) if mavlink else None
-        track_feed(feed, LiveRun(feed, make_tracker), boxes, outputs, seconds, link)
+        # A careless drag at the ground station must not end the run.
+        live_run = LiveRun(feed, make_tracker, say if mavlink else None)
+        track_feed(feed, live_run, boxes, outputs, seconds, link)
 
 
 def _refuse(reason: str, **given: object) -> None:
