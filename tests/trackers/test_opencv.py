@@ -48,7 +48,11 @@ def test_a_miss_is_lost_with_no_box():
 
 @pytest.mark.parametrize(
     ("kind", "box"),
-    [*product(["mil", "tld", "boosting"], [(50, 50, 4, 4), (0, 0, 320, 240)]), ("tld", (10, 100, 250, 10))],
+    [
+        *product(["mil", "tld", "boosting"], [(50, 50, 4, 4), (0, 0, 320, 240)]),
+        ("tld", (10, 100, 250, 10)),
+        ("tld", (0, 0, 280, 20)),
+    ],
 )
 def test_a_box_that_would_hang_or_crash_opencv_is_refused(kind, box):
     with pytest.raises(InputError, match=r"cannot start on a box .* 320x240"):

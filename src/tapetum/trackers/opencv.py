@@ -34,7 +34,7 @@ class _Kind:
     min_room: int = 0
     """Pixels of the frame that the box must leave free, across and down, for negative samples."""
     scan_side: int = 0
-    """It scans with the box's shape at this shorter side, and crashes if that does not fit the frame."""
+    """It scans with the box's shape at this shorter side, and crashes unless that fits either way round."""
 
     @property
     def weights_pattern(self) -> str | None:
@@ -44,7 +44,7 @@ class _Kind:
         if min(w, h) < self.min_side or min(width - w, height - h) < self.min_room:
             return False
         zoom = self.scan_side / min(w, h)
-        return w * zoom < width and h * zoom < height
+        return max(w, h) * zoom + 1 < min(width, height) * max(zoom, 1)  # it enlarges frames, never shrinks
 
 
 KINDS = {
