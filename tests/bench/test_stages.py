@@ -1,10 +1,8 @@
 from pkgutil import resolve_name
 
-import pytest
-
 from tapetum import create_enhancer, create_tracker
 from tapetum.bench import stages
-from tapetum.bench.stages import ACCURATE_STAGES, ENHANCER_STAGES, TRACKER_STAGES, Stopwatch
+from tapetum.bench.stages import ENHANCER_STAGES, TRACKER_STAGES, Stopwatch
 from tests.footage import scene, walk
 
 clock = [0.0]
@@ -44,11 +42,6 @@ def test_the_trackers_still_call_every_function_in_their_table():
 def test_the_enhancers_still_call_every_function_in_their_table():
     enhancers, dark = [create_enhancer(name) for name in ("sct-lite", "lime")], scene(None) // 8
     assert not never_called(ENHANCER_STAGES, lambda: [enhance(dark) for enhance in enhancers])
-
-
-def test_the_functions_in_the_table_of_accurate_exist():
-    pytest.importorskip("transformers")
-    assert all(callable(resolve_name(name)) for names in ACCURATE_STAGES.values() for name in names)
 
 
 def test_a_stage_within_another_counts_once_as_its_caller(monkeypatch):

@@ -38,7 +38,7 @@ def row(suite, clip):
         ),
         "follow": programs.tapetum("render", clip.path, track, "out.mp4", "--follow", "1"),
     }
-    costs = suite.race(commands, rounds=1 if clip.size[1] > 1080 else 2)
+    costs = suite.race(commands, rounds=2 if clip.size[1] == 1080 else 1)
     floor = costs.pop("ffmpeg").seconds
     times = (beside(cost.seconds, floor) for cost in costs.values())
     ours = costs["track"]
@@ -60,5 +60,5 @@ def main(suite):
             "frames a second",
             "peak memory",
         ],
-        (row(suite, clip) for clip in suite.videos((SMALL, 1500), (DOWNLINK, 300), (LARGE, 90))),
+        (row(suite, clip) for clip in suite.videos((SMALL, 900), (DOWNLINK, 300), (LARGE, 90))),
     )

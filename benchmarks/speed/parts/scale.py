@@ -34,7 +34,7 @@ def main(suite):
     cases = {
         "ffmpeg decoding": (programs.ffmpeg_decoding, suite.video, 3000),
         "`tapetum track`": (track(), suite.video, 3000),
-        "`tapetum.track`": (partial(programs.library_track, tracker=suite.tracker), suite.video, 3000),
+        "`tapetum.track`": (partial(programs.library_track, tracker=suite.tracker), suite.video, 300),
         "`track`, on a JPEG folder": (track(), suite.jpegs, 3000),
         "`track --video`": (track("--video", "out.mp4"), suite.video, 300),
         "`render`": (render, suite.video, 300),

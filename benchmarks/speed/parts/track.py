@@ -18,7 +18,7 @@ def row(suite, clip):
         "library": programs.library_track(clip, suite.tracker),
         "script": programs.nanotrack(clip, suite.nanotrack),
     }
-    costs = suite.race(commands, rounds=3 if clip.size[1] == 1080 else 2)
+    costs = suite.race(commands, rounds=3 if clip.size[1] == 1080 and clip.path.is_file() else 2)
     rates = {name: cost.rate(clip.frames) for name, cost in costs.items()}
     ours, script = costs["command"], rates.get("script")
     return [
@@ -34,7 +34,7 @@ def row(suite, clip):
 
 
 def main(suite):
-    clips = suite.videos((SMALL, 1500), (DOWNLINK, 900), (RECORDING, 600), (LARGE, 300))
+    clips = suite.videos((SMALL, 1500), (DOWNLINK, 900), (RECORDING, 450), (LARGE, 150))
     clips += [] if suite.clip else [suite.jpegs(RECORDING, 300)]
     script = "reads with OpenCV and tracks with NanoTrack" if suite.nanotrack else "needs --nanotrack"
     print_result(

@@ -18,7 +18,6 @@ from tapetum.errors import InputError, MissingDependencyError
 from tapetum.trackers import TRACKERS, create_tracker, weights_pattern
 
 REFERENCE = "opencv:csrt"
-NOT_INSTALLED = "not in this build of OpenCV; opencv-contrib-python-headless has them all"
 _SWITCHES = ("auto", "none")  # they only choose whether another enhancer runs
 # Short turns spread a busy spell over everyone, and hold few frames. Long ones keep the caches warm.
 _TURN_FRAMES, _TURN_BYTES = 30, 128 << 20
@@ -102,8 +101,8 @@ class Contest:
     def _try_to_enter(self, name: str) -> None:
         try:
             self._enter(name)
-        except MissingDependencyError:
-            self.skipped[name] = NOT_INSTALLED
+        except MissingDependencyError as error:
+            self.skipped[name] = str(error).removeprefix(f"{name} is ")  # so that one line serves them all
         except InputError as error:
             lacks_models = (
                 name.startswith("opencv:") and weights_pattern(name) and not self._weights_for(name)

@@ -21,7 +21,7 @@ class Footage(NamedTuple):
     box: Box
     """The target in the first frame."""
     later: Iterator[Shot]
-    count: int
+    length: int
     """About how many frames are in `later`."""
 
     @property

@@ -15,7 +15,7 @@ from tapetum.errors import InputError
 def bench(
     source: Annotated[
         Path | None,
-        Argument(metavar="[SOURCE]", help="A video or a folder of images.", show_default="the demo's flight"),
+        Argument(metavar="SOURCE", help="A video or a folder of images.", show_default="the demo's flight"),
     ] = None,
     box: Annotated[str | None, Option(metavar="X,Y,W,H", help="A target in SOURCE's first frame.")] = None,
     tracker: Annotated[
@@ -44,7 +44,7 @@ def bench(
     with on_threads(threads), announcing_compilation():
         footage = own_footage(source, split_box(box or ""), frames) if source else demo_footage(frames)
         contest = Contest(footage, tracker or (), enhancer or (), weights)
-        for _ in with_progress(contest.run(seconds), "timing", footage.count):
+        for _ in with_progress(contest.run(seconds), "timing", footage.length):
             pass
     machine = this_machine()
     summary = {"machine": machine._asdict(), "threads": threads, **contest.summary()}
