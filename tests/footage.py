@@ -63,8 +63,8 @@ def encode(
     with av.open(str(path), "w", options=muxing or {}) as container:
         defaults = {"libx264": {"crf": "16", "g": "12"}, "libx265": {"x265-params": "log-level=0:keyint=12"}}
         stream = container.add_stream(codec, 25, options=defaults.get(codec, {}) | (options or {}))
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = pixels
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
+        stream.codec_context.pix_fmt = pixels
         stream.codec_context.time_base = tick = Fraction(1, 1000 if stamps else 25)
         if setup:
             setup(container, stream)

@@ -47,15 +47,15 @@ class Converter:
 
     def from_planes(self, planes: Sequence[Frame], like: av.VideoFrame, at_bottom: bool = False) -> Bgr:
         h, w = planes[0].shape
-        # FFmpeg rounds a picture's last two rows differently, so only the frame's own may be last.
-        size = w, h if at_bottom else h + 2
+        # FFmpeg rounds differently in a narrow picture, and in any picture's last two rows.
+        size = max(w, 16), h if at_bottom else h + 2
         with self._busy:
             canvas = self._canvas(size, like.format.name)
             for target, plane in zip(canvas.planes, planes, strict=True):
-                target[: len(plane)] = plane
+                target[: plane.shape[0], : plane.shape[1]] = plane
             picture = canvas.picture
             picture.colorspace, picture.color_range = like.colorspace, like.color_range
-            return _reformatted(canvas.reformatter, picture, size, "bgr24")[:h]
+            return _reformatted(canvas.reformatter, picture, size, "bgr24")[:h, :w]
 
 
 def _reformatted(reformatter: VideoReformatter, picture: av.VideoFrame, size: Size, layout: str) -> Frame:

@@ -27,7 +27,7 @@ class Sound:
             if source.codec_context.codec.canonical_name in _PLAYS_IN_BROWSERS:
                 self._packets = self._copied(source, output.add_stream_from_template(source))
             else:
-                layout = "mono" if source.channels == 1 else "stereo"
+                layout = "mono" if source.codec_context.channels == 1 else "stereo"
                 self._packets = self._encoded(source, output.add_stream("aac", 48_000, layout=layout))
 
     def write_until(self, time: float) -> None:
