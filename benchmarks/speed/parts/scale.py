@@ -16,6 +16,7 @@ def row(suite, name, command, make_clip, frames):
         " and ".join(f"{clip.frames:,}" for clip in clips),
         f"{short.seconds:.1f} and {long.seconds:.1f} s",
         f"{long.seconds / short.seconds:.1f}x",
+        f"{long.processor / short.processor:.1f}x",
         f"{short.megabytes:.0f} and {long.megabytes:.0f} MB",
     ]
 
@@ -42,6 +43,6 @@ def main(suite):
     }
     print_result(
         f"Whole processes, on {SMALL.label}.",
-        ["", "frames", "time", "growth", "peak memory"],
+        ["", "frames", "time", "growth", "growth of processor time", "peak memory"],
         (row(suite, name, *case) for name, case in cases.items()),
     )
