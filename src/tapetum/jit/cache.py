@@ -23,6 +23,8 @@ def cache_for(function: Any) -> Any:
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _cache_file: Any
+
     def __init__(self, function: Any) -> None:
         super().__init__(function)
         self._cache_file = _SealedFile(self._cache_file, function)
