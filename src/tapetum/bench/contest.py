@@ -15,7 +15,7 @@ from tapetum.bench.stages import ACCURATE_STAGES, TRACKER_STAGES
 from tapetum.bench.timing import PATCH, EnhancerTiming, Timing, TrackerTiming
 from tapetum.enhancers import ENHANCERS, create_enhancer
 from tapetum.errors import InputError, MissingDependencyError
-from tapetum.trackers import TRACKERS, create_tracker, weights_pattern
+from tapetum.trackers import TRACKERS, create_tracker, has_weights_in, weights_pattern
 
 REFERENCE = "opencv:csrt"
 _SWITCHES = ("auto", "none")  # they only choose whether another enhancer runs
@@ -110,6 +110,4 @@ class Contest:
             self.skipped[name] = "needs its ONNX files; give --weights DIR" if lacks_models else str(error)
 
     def _weights_for(self, name: str) -> Path | None:
-        """One folder may hold several trackers' files. The others keep their own."""
-        pattern = weights_pattern(name)
-        return self._weights if self._weights and pattern and any(self._weights.glob(pattern)) else None
+        return self._weights if self._weights and has_weights_in(self._weights, name) else None

@@ -48,10 +48,9 @@ class Entrant:
         entrants = [cls.parse(text, weights) for text in texts]
         if not weights:
             return entrants
-        from tapetum.trackers import weights_pattern
+        from tapetum.trackers import has_weights_in
 
-        patterns = [weights_pattern(entrant.tracker) for entrant in entrants]
-        served = [bool(pattern and any(weights.glob(pattern))) for pattern in patterns]
+        served = [has_weights_in(weights, entrant.tracker) for entrant in entrants]
         return [
             entrant if has_files or not any(served) else replace(entrant, weights=None)
             for entrant, has_files in zip(entrants, served, strict=True)

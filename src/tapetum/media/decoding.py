@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 from av.container import InputContainer
@@ -20,7 +20,7 @@ def open_input(address: str, **settings: Any) -> InputContainer:
     """`av.open`, forgiving the tags that drones write, which are not UTF-8. From PyAV 19 it always does."""
     if int(av.__version__.partition(".")[0]) < 19:
         settings["metadata_errors"] = "replace"
-    return av.open(address, "r", **settings)
+    return cast(InputContainer, av.open(address, "r", **settings))
 
 
 def open_container(path: Path) -> InputContainer:

@@ -73,6 +73,12 @@ def weights_pattern(name: str) -> str | None:
     return kind.weights if kind else None
 
 
+def has_weights_in(folder: Path, name: str) -> bool:
+    """One folder may hold the files of several trackers."""
+    pattern = weights_pattern(name)
+    return bool(pattern and any(folder.glob(pattern)))
+
+
 def create_tracker(
     name: str = DEFAULT_TRACKER,
     *,

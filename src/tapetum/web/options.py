@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tapetum.pipeline.crew import TrackerFactory
-from tapetum.trackers import TRACKERS, create_tracker, weights_pattern
+from tapetum.trackers import TRACKERS, create_tracker, has_weights_in
 from tapetum.web.plan import Settings
 
 _AMBIGUOUS = re.compile(r"-|\w+:|\d+$")
@@ -29,8 +29,7 @@ class Options:
         """They go to the trackers whose files they hold, or else to the first choice, which judges them."""
         if self.weights is None:
             return None
-        patterns = {name: weights_pattern(name) for name in TRACKERS}
-        owners = [name for name, pattern in patterns.items() if pattern and any(self.weights.glob(pattern))]
+        owners = [name for name in TRACKERS if has_weights_in(self.weights, name)]
         return self.weights if tracker.lower() in (owners or [self.settings.tracker.lower()]) else None
 
     def command(self, source: str | Path, settings: Settings, *more: tuple[str, object]) -> str:
