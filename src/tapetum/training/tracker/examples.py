@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tapetum.box import Box
 from tapetum.frame import Bgr, frame_size
+from tapetum.simulate.draws import log_uniform
 from tapetum.trackers.fast.patches import SEARCH, TEMPLATE, levelled, template_side
 from tapetum.training.tracker.sightings import Collection, Sighting, Track
 from tapetum.training.tracker.stage import (
@@ -32,6 +33,7 @@ _PASTED_SHARE_OF_BOXES = 0.4  # left in place, a target could be found by its su
 _REGION_SHARE = 0.04  # of targets that are any patch of scenery, like a building
 _NO_RECENT_SHARE, _WRONG_RECENT_SHARE = 0.3, 0.06
 _COMPANION_SHARE, _POLE_SHARE, _WALL_SHARE = 0.25, 0.06, 0.05
+_SHADED_SHARE = 0.16  # of stories by day or lamplight, whose target is far darker than what is around it
 _CALM_SHARE = 0.3  # of stories in which little changes: they teach the exact boxes that most frames allow
 _STAND_IN_SHARE = 0.3  # of pasted stills, which have no second view of their own
 _MOST_HIDDEN = 0.75  # a target with more of its box covered counts as absent
@@ -127,6 +129,8 @@ class _Story:
         self._sun = (rng.normal(0, 0.7), rng.normal(0, 0.4), rng.uniform(0.3, 0.8))
         self._has_shadow = rng.random() < 0.2
         self._part = _random_part(rng, track[0])
+        shaded = self._conditions.light is None and rng.random() < _SHADED_SHARE
+        self._shade = log_uniform(0.12, 0.55, rng) if shaded else 1.0
 
     def tell(self) -> Example:
         rng, track = self._rng, self._track
@@ -209,7 +213,22 @@ class _Story:
             away = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)][rng.integers(4)])
             x, y = at + away * (SEARCH / 2 + np.multiply(box[2:], rng.uniform(0.3, 1)))
             stage.paste(self._slab(SEARCH, SEARCH), (x, y))
+        for _ in range(rng.integers(3) if self._shade < 1 else 0):
+            self._add_light(stage, box)
         return stage, box
+
+    def _add_light(self, stage: Stage, target: Box) -> None:
+        """A lamp or a lit screen, which takes most of the patch's contrast away from the target."""
+        rng = self._rng
+        w, h = (int(log_uniform(6, 110, rng)) for _ in range(2))
+        light = recoloured(self._slab(w, h), np.diag(rng.lognormal(0.8, 0.3, 3)))
+        if rng.random() < 0.5:
+            light = rounded_cutout(light[..., :3], Box(0, 0, w, h))
+        angle = rng.uniform(0, 2 * math.pi)
+        away = np.array([math.cos(angle), math.sin(angle)])
+        away *= rng.uniform(0.9, 1.8) / np.abs(away).max()
+        x, y = target.centre + away * (target.w + w, target.h + h) / 2
+        stage.paste(light, (x, y))
 
     def _in_place(
         self, sighting: Sighting, pose: Matrix, zoom: float, at: Point, side: int, shown: bool
@@ -233,6 +252,7 @@ class _Story:
                 return Stage.showing(other.picture, other.box.centre, pose * scale, at, side), box
             point, at = tuple(beside), (side / 2, side / 2)
         stage = Stage.showing(sighting.picture, point, pose * scale, at, side)
+        stage.dim(self._shade)
         if side == SEARCH and rng.random() < 0.25:
             self._add_bystander(stage, box, sighting.cutout)
         return stage, box
@@ -242,6 +262,7 @@ class _Story:
     ) -> tuple[Stage, Box]:
         rng, part, cutout = self._rng, self._part, _cutout_of(sighting)
         stage = self._backdrop(side)
+        stage.dim(self._shade ** rng.uniform(-0.3, 1.3))
         w, h = posed_size(Box(0, 0, *cutout.shape[1::-1]), pose)
         scale = zoom * TEMPLATE / template_side(w * part.w, h * part.h)
         figure = posed(cutout, pose * scale, rng, bend=0.05 * self._liveliness if rng.random() < 0.6 else 0)
@@ -253,7 +274,7 @@ class _Story:
         if shown:
             if self._has_shadow:
                 stage.cast_shadow(figure, centre, self._sun)
-            tint = np.diag(rng.lognormal(0, 0.03, 3) * rng.lognormal(-0.05, 0.14))
+            tint = np.diag(rng.lognormal(0, 0.03, 3) * rng.lognormal(-0.05, 0.14) * self._shade)
             whole = stage.paste(recoloured(figure, tint), centre)
         return stage, _within(whole, part)
 
@@ -307,6 +328,8 @@ class _Story:
         pose = random_pose(rng, 1) @ self._pose
         scale = math.sqrt(target.area / math.prod(cutout.shape[:2])) * rng.lognormal(0, 0.2)
         figure = posed(cutout, pose * scale, rng)
+        if self._shade < 1 and rng.random() < 0.7:
+            figure = recoloured(figure, np.eye(3) * self._shade)
         x = target.centre[0] + distance * math.cos(angle) * (target.w + figure.shape[1]) / 2
         y = target.centre[1] + distance * math.sin(angle) * (target.h + figure.shape[0]) / 2
         if self._has_shadow and self._pasted:

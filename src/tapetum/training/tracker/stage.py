@@ -93,6 +93,9 @@ class Stage:
         warp = np.column_stack([pose, shift])
         return cls(np.asarray(cv2.warpAffine(picture, warp, (side, side), borderMode=cv2.BORDER_REPLICATE)))
 
+    def dim(self, gain: float) -> None:
+        self.patch = np.asarray(cv2.convertScaleAbs(self.patch, None, gain))
+
     def paste(self, cutout: Cutout, centre: tuple[float, float]) -> Box:
         """Returns the box that the cut-out takes up, part of which may lie outside the patch."""
         h, w = cutout.shape[:2]
