@@ -1,6 +1,6 @@
 """Enhancing an image, a folder of images or a video into new files."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tapetum.errors import InputError, MediaError
 from tapetum.files import OnUnfinished, check_outputs, replacing
 from tapetum.frame import Bgr
 from tapetum.media import Source, VideoWriter, is_image, list_images, open_source, read_image, write_image
+from tapetum.media.ahead import map_ahead
 from tapetum.media.writer import check_video_name
 
 
@@ -61,17 +62,19 @@ class Enhancement:
         return self._write_stills() if self._video is None else self._write_video(self._video, on_unfinished)
 
     def _write_stills(self) -> Generator[None]:
-        problems = []
-        for source, output in self._stills.items():
-            self._enhancer.reset()
-            try:
-                image = read_image(source)
-            except MediaError as error:
-                problems.append(str(error))
-            else:
-                output.parent.mkdir(exist_ok=True)
-                write_image(output, self._picture(image, self._enhancer))
-            yield
+        """Decoding and encoding take longer than most enhancers, so other threads do both."""
+        problems: list[str] = []
+
+        def enhanced(images: Iterable[Bgr | MediaError]) -> Iterator[tuple[Path, Bgr]]:
+            for output, image in zip(self._stills.values(), images, strict=True):
+                if isinstance(image, MediaError):
+                    problems.append(str(image))
+                else:
+                    self._enhancer.reset()
+                    yield output, self._picture(image, self._enhancer)
+
+        with closing(map_ahead(_image_or_error, self._stills)) as images:
+            yield from map_ahead(_save, enhanced(images))
         if problems:
             written = len(self._stills) - len(problems)
             raise MediaError(
@@ -93,6 +96,18 @@ class Enhancement:
 
     def _picture(self, image: Bgr, enhancer: Callable[[Bgr], Bgr]) -> Bgr:
         return np.hstack([image, enhancer(image)]) if self._side_by_side else enhancer(image)
+
+
+def _image_or_error(path: Path) -> Bgr | MediaError:
+    try:
+        return read_image(path)
+    except MediaError as error:
+        return error
+
+
+def _save(still: tuple[Path, Bgr]) -> None:
+    still[0].parent.mkdir(exist_ok=True)
+    write_image(*still)
 
 
 def _planned_folder(source: Path, output: Path, force: bool) -> dict[Path, Path]:
