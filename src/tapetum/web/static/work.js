@@ -5,6 +5,7 @@ import { complain } from "./messages.js";
 import { Target } from "./rows.js";
 
 const POLL_MILLISECONDS = 150;
+const RUN_POLL_MILLISECONDS = 300; // each report of a run brings a picture, which takes time from the tracker
 
 export class Work {
   /** The server's last report; see state.py. */
@@ -34,7 +35,7 @@ export class Work {
     });
     this.state = state;
     if (state.counting || state.saving || state.tracking?.running || state.download?.running) {
-      this.#timer = setTimeout(this.refresh, POLL_MILLISECONDS);
+      this.#timer = setTimeout(this.refresh, state.tracking?.running ? RUN_POLL_MILLISECONDS : POLL_MILLISECONDS);
     }
     this.onChange();
   }
