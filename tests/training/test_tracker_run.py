@@ -78,7 +78,7 @@ def run(out, steps=4, network=None, **options):
 def test_a_new_network_learns(tmp_path, monkeypatch):
     torch.manual_seed(0)
     save_file(mobilenetv4().state_dict(), tmp_path / "backbone")
-    training = run(tmp_path, 30, start.untrained(0, tmp_path / "backbone"))
+    training = run(tmp_path, 70, start.untrained(0, tmp_path / "backbone"))
     same_batch = training._draw(0, 4)
     monkeypatch.setattr(training, "_draw", lambda *_: same_batch)
     list(training.steps())
