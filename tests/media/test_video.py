@@ -146,6 +146,22 @@ def test_time_runs_on_where_two_recordings_were_joined(tmp_path):
     assert times == pytest.approx([*once, *(once + once[-1] + 1 / 25)])
 
 
+@pytest.mark.parametrize("codec", ["libx264", "libx265", "mpeg2video"])
+def test_transport_streams_that_were_joined_are_read_whole(tmp_path, codec):
+    parts = [
+        encode(
+            tmp_path / f"{n}.ts", map(numbered, range(n, n + 50)), codec, setup=lambda file, _: add_tone(file)
+        )
+        for n in (0, 50, 100)
+    ]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    video = open_source(tmp_path / "joined.ts")
+    frames = list(video.frames())
+    assert [number_of(frame.image) for frame in frames] == list(range(150))
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(150) / 25)
+    assert [number_of(video.frame_at(n).image) for n in (120, 49, 50, 30)] == [120, 49, 50, 30]
+
+
 @pytest.mark.skipif(
     not hasattr(av.VideoStream, "set_display_rotation"), reason="PyAV 17 cannot write the tag"
 )
@@ -232,6 +248,14 @@ def test_a_hole_in_the_middle_is_not_painted_over(tmp_path, skipped):
     path.write_bytes(data)
     assert 33 <= read_until_broken(path) <= 36
     assert len(list(open_source(path).frames(end=30))) == 31
+
+
+@pytest.mark.parametrize("frame", [35, 36, 40], ids=["before a keyframe", "in one", "after one"])
+def test_a_hole_in_a_transport_stream_is_not_taken_for_a_join(tmp_path, frame):
+    path = encode(tmp_path / "hole.ts", FRAMES, options={"sc_threshold": "0"})
+    position, data = packet_places(path)[frame][0], path.read_bytes()
+    path.write_bytes(data[:position] + data[position + 188 :])
+    assert frame - 6 <= read_until_broken(path) <= frame
 
 
 def test_a_change_of_size_names_the_frame(tmp_path):

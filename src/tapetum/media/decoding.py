@@ -11,6 +11,8 @@ from av.stream import Disposition
 from tapetum.errors import MediaError
 from tapetum.media.ahead import THREADS
 
+_FLAGGED_EARLY = 2  # packets before a break in a transport stream, since FFmpeg's parser lags behind
+
 
 class DamageError(Exception):
     """The video is broken here. The reader, which knows the frame's number, words it for the user."""
@@ -98,6 +100,7 @@ def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[av.
 def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.Packet[Any]"]:
     """The stream's packets from its first keyframe on, or a `DamageError` if they stop too soon."""
     started, reached, last = False, 0.0, None
+    doubted: list[av.Packet[Any]] = []
     for packet in container.demux():
         if not packet.size:
             continue
@@ -105,10 +108,19 @@ def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.
             reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
         # A recording of a live stream may begin between keyframes, with nothing to show.
         if packet.stream is stream and (started := started or packet.is_keyframe):
-            if packet.is_corrupt:
-                raise DamageError("the file is cut short or has a hole")
+            if doubted and packet.is_keyframe and (packet.dts or 0) < (doubted[0].dts or 0):
+                # The clock starts again. Where transport streams were joined, FFmpeg sees a hole.
+                yield from doubted
+                doubted = []
             last = packet
-            yield packet
+            if not (doubted or packet.is_corrupt):
+                yield packet
+            elif len(doubted) < _FLAGGED_EARLY:
+                doubted.append(packet)
+            else:
+                break
+    if doubted:
+        raise DamageError("the file is cut short or has a hole")
     if last is not None and _ends_early(container, stream, last, reached):
         raise DamageError("the file is cut short")
 
