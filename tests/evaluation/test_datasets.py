@@ -127,7 +127,7 @@ def test_vot_tags_are_attributes(tmp_path):
     add(tmp_path, "ball/groundtruth.txt", "ball/color")
     write_text(tmp_path / "ball/camera_motion.tag", "0\n1\n")
     write_text(tmp_path / "ball/occlusion.tag", "0\n0\n0\n")
-    assert attribute_groups(open_dataset(tmp_path)) == {"camera motion": [0]}
+    assert attribute_groups(open_dataset(tmp_path), pytest.fail) == {"camera motion": [0]}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_missing_attributes_are_computed_and_say_so(tmp_path):
     write_video(tmp_path / "b-fast.mp4", large + np.outer([0, 1] * 3, [30, 0, 0, 0]))
     write_video(tmp_path / "c-growing.mp4", large + np.outer(range(6), [0, 0, 4, 4]))
     write_video(tmp_path / "d-plain.mp4", large)
-    assert attribute_groups(open_dataset(tmp_path)) == {
+    assert attribute_groups(open_dataset(tmp_path), pytest.fail) == {
         "low light (computed)": [0],
         "small target (computed)": [0],
         "fast motion (computed)": [1],
@@ -160,7 +160,7 @@ def test_a_folder_of_sets_keeps_their_sequences_apart(tmp_path):
     three_videos(tmp_path / "day")
     three_videos(tmp_path / "night")
     assert list(by_name(tmp_path, ["night-*", "DAY-A"])) == ["day-a", "night-a", "night-b", "night-c"]
-    assert attribute_groups(open_dataset(tmp_path))["set night"] == [3, 4, 5]
+    assert attribute_groups(open_dataset(tmp_path), pytest.fail)["set night"] == [3, 4, 5]
 
 
 def test_sequences_are_chosen_from_a_file_and_a_wrong_name_is_an_error(tmp_path):
@@ -195,7 +195,7 @@ def test_real_otb_folders(shared):
     ] == [140, 120]
     otb = open_dataset(shared / "reference/otb100/anno", ["otb2013"])
     assert len(otb.sequences) == 51
-    assert len(attribute_groups(otb)["motion blur"]) == 12
+    assert len(attribute_groups(otb, pytest.fail)["motion blur"]) == 12
 
 
 def test_flags_read_alike_however_they_were_saved_and_a_wrong_one_is_named(tmp_path):

@@ -89,6 +89,28 @@ def test_an_earlier_report_is_replaced_only_by_force(ranking, report):
         write_report(ranking, report)
 
 
+def test_force_leaves_no_plot_of_the_earlier_report_and_every_file_of_the_user(ranking, report, tmp_path):
+    folder = shutil.copytree(report, tmp_path / "report")
+    write_text(folder / "plots/error-analysis.pdf", "mine")
+    write_report(ranking, folder, show=["plain"], force=True)
+    closeups = {path.stem for path in (folder / "plots").glob("[ef]r*")}
+    assert closeups == {"error-analysis", "error-plain", "frames-plain"}
+
+
+def test_a_damaged_video_is_named_and_costs_only_its_own_pictures(tmp_path, caplog):
+    truths = {"broken": path_of(8), "sound": path_of(8, 30)}
+    for name, truth in truths.items():
+        write_video(tmp_path / "set" / f"{name}.mp4", truth)
+    write_results(tmp_path / "results/exact", truths)
+    (tmp_path / "set/broken.mp4").write_bytes(b"cut off")
+    html = write_report(rank(open_dataset(tmp_path / "set"), tmp_path / "results"), tmp_path / "report")
+    page = Page(html.read_text(encoding="utf-8"))
+    assert {"Plot: error broken", "Plot: frames sound"} <= set(page.pictures)
+    assert "Plot: frames broken" not in page.pictures
+    assert "".join(page.texts).count("broken.mp4 is not a video") == 1
+    assert caplog.text.count("broken.mp4 is not a video") == 1
+
+
 def test_a_name_that_is_not_text_is_refused(ranking, tmp_path):
     with pytest.raises(InputError, match="not UTF-8"):
         write_report(replace(ranking, dataset=replace(ranking.dataset, name="caf\udce9")), tmp_path)

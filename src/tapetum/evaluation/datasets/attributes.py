@@ -1,10 +1,12 @@
 """Which sequences share which difficulty."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
 
 import numpy as np
 
+from tapetum.errors import MediaError
 from tapetum.evaluation.datasets.sequence import Dataset, Sequence
 
 DARK = 50
@@ -16,23 +18,25 @@ _SCALE_CHANGE = 2
 """A ratio of areas, as in OTB."""
 _SMALL = 32 * 32
 
+OnUnreadable = Callable[[Sequence, MediaError], None]
 
-def attribute_groups(dataset: Dataset) -> dict[str, list[int]]:
+
+def attribute_groups(dataset: Dataset, on_unreadable: OnUnreadable) -> dict[str, list[int]]:
     """For each attribute, the places of its sequences. A set that ships no attributes gets computed ones."""
     given = any(not name.startswith("set ") for sequence in dataset.sequences for name in sequence.attributes)
     groups = defaultdict(list)
     for place, sequence in enumerate(dataset.sequences):
-        for name in sequence.attributes | (set() if given else _computed(sequence)):
+        for name in sequence.attributes | (set() if given else _computed(sequence, on_unreadable)):
             groups[name].append(place)
     return dict(sorted(groups.items()))
 
 
-def _computed(sequence: Sequence) -> set[str]:
+def _computed(sequence: Sequence, on_unreadable: OnUnreadable) -> set[str]:
     truth = sequence.truth
     areas = truth[sequence.visible, 2:].prod(axis=1)
     steps = np.hypot(*np.diff(truth[:, :2] + truth[:, 2:] / 2, axis=0).T)
     holds = {
-        "low light": sequence.footage is not None and _first_frame_grey(sequence) < DARK,
+        "low light": sequence.footage is not None and _starts_dark(sequence, on_unreadable),
         "fast motion": np.count_nonzero(steps > _FAST) >= _FAST_SHARE * len(areas),
         "scale change": max(areas.max() / areas[0], areas[0] / areas.min()) > _SCALE_CHANGE,
         "small target": np.median(areas) < _SMALL,
@@ -40,7 +44,11 @@ def _computed(sequence: Sequence) -> set[str]:
     return {f"{name} (computed)" for name, true in holds.items() if true}
 
 
-def _first_frame_grey(sequence: Sequence) -> float:
-    source, offset = sequence.open()
-    with closing(source.frames(offset + int(sequence.visible[0]))) as frames:
-        return float(next(frames).image[::8, ::8].mean())
+def _starts_dark(sequence: Sequence, on_unreadable: OnUnreadable) -> bool:
+    try:
+        source, offset = sequence.open()
+        with closing(source.frames(offset + int(sequence.visible[0]))) as frames:
+            return bool(next(frames).image[::8, ::8].mean() < DARK)
+    except MediaError as error:
+        on_unreadable(sequence, error)
+        return False

@@ -1,6 +1,7 @@
 """Puts a report together and writes its files."""
 
 import base64
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -9,8 +10,9 @@ from pathlib import Path
 import jinja2
 from matplotlib.figure import Figure
 
-from tapetum.errors import InputError
+from tapetum.errors import InputError, MediaError
 from tapetum.evaluation import tables
+from tapetum.evaluation.datasets import Sequence
 from tapetum.evaluation.datasets.attributes import attribute_groups
 from tapetum.evaluation.ranking import Ranking
 from tapetum.evaluation.report import closeups, plots
@@ -19,6 +21,7 @@ from tapetum.files import replacing
 
 _PAGE, _PLOTS, _TABLES = "index.html", "plots", "tables"
 _CLOSEUPS = 3
+_LISTED_FILE = re.compile(rf'<meta name="file" content="((?:{_PLOTS}|{_TABLES})/[a-z0-9_-]*\.[a-z]+)">')
 
 
 @dataclass
@@ -35,6 +38,7 @@ class _Report:
     def __init__(self) -> None:
         self.sections: list[_Section] = []
         self.files: dict[str, bytes] = {}
+        self.unreadable: dict[str, str] = {}
 
     def begin(self, title: str, note: str = "") -> None:
         self.sections.append(_Section(title, note))
@@ -51,6 +55,14 @@ class _Report:
         # With a byte-order mark, a spreadsheet reads accents right.
         self.files[self._free_name(_TABLES, table.title, ".csv")] = table.to_csv().encode("utf-8-sig")
         self.files[self._free_name(_TABLES, table.title, ".tex")] = table.to_latex().encode()
+
+    def do_without_frames(self, sequence: Sequence, error: MediaError) -> None:
+        """The scores need no frames, so one damaged video does not cost the report."""
+        if sequence.name not in self.unreadable:
+            self.unreadable[sequence.name] = str(error)
+            logging.getLogger("tapetum").warning(
+                "the report does without the frames of %s: %s", sequence.name, error
+            )
 
     def _free_name(self, folder: str, name: str, suffix: str) -> str:
         stem = f"{folder}/{re.sub(r'[^a-z0-9_]+', '-', name.lower()).strip('-')[:100]}"
@@ -90,7 +102,11 @@ def write_report(
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "."), autoescape=True, trim_blocks=True
     )
-    page = templates.get_template("page.html").render(ranking=ranking, sections=report.sections)
+    page = templates.get_template("page.html").render(ranking=ranking, report=report)
+    # Only what an earlier page lists, since the folders may hold the user's files too.
+    earlier = (folder / _PAGE).read_text("utf-8", "replace") if (folder / _PAGE).is_file() else ""
+    for name in _LISTED_FILE.findall(earlier) - report.files.keys():
+        (folder / name).unlink(missing_ok=True)
     for name, content in (report.files | {_PAGE: page.encode()}).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with replacing(folder / name) as draft:
@@ -127,7 +143,7 @@ def _add_overall(report: _Report, ranking: Ranking, pen: dict[str, Pen], baselin
 
 
 def _add_attributes(report: _Report, ranking: Ranking, pen: dict[str, Pen]) -> None:
-    if groups := attribute_groups(ranking.dataset):
+    if groups := attribute_groups(ranking.dataset, report.do_without_frames):
         computed = any(name.endswith("(computed)") for name in groups)
         report.begin(
             "Attributes", "The data set ships none, so these are computed from it." if computed else ""
@@ -146,9 +162,12 @@ def _add_sequences(report: _Report, ranking: Ranking, pen: dict[str, Pen], place
         sequence, runs = ranking.dataset.sequences[place], closeups.boxes_on(ranking, place)
         report.add_plot(f"error {sequence.name}", closeups.error_over_time(sequence, runs, pen))
         if sequence.footage:
-            report.add_plot(
-                f"frames {sequence.name}", closeups.frames_with_boxes(sequence, runs, pen), "jpeg"
-            )
+            try:
+                frames = closeups.frames_with_boxes(sequence, runs, pen)
+            except MediaError as error:
+                report.do_without_frames(sequence, error)
+            else:
+                report.add_plot(f"frames {sequence.name}", frames, "jpeg")
     report.begin("Sequences")
     timed = any(standing.milliseconds for standing in ranking.standings)
     for metric in ("auc", "precision", "success_rate", *(["fps"] if timed else [])):
