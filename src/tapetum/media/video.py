@@ -35,7 +35,8 @@ class VideoFile(Source):
                 raise MediaError(f"{path} is damaged: not even its first frame can be decoded") from None
             self._interval = frame_interval(stream)
             self.rate = Fraction(1 / self._interval).limit_denominator(1001)
-            self.time_base = Fraction(stream.time_base or 1 / self.rate)
+            tick = stream.time_base or 1 / self.rate
+            self.time_base = Fraction(tick.numerator, tick.denominator)
             seconds = (container.duration or 0) / av.time_base
             self.frame_count = stream.frames or round(seconds / self._interval) or None
             self._format = container.format.name.partition(",")[0]
@@ -144,7 +145,7 @@ def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:
     matrix = picture.side_data.get("DISPLAYMATRIX")
     if matrix is None:
         return False, None
-    a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
     transposed = abs(b) > abs(a)
     across, down = (c < 0, b < 0) if transposed else (a < 0, d < 0)
     return transposed, -1 if across and down else 1 if across else 0 if down else None
