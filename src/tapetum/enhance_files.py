@@ -1,8 +1,9 @@
 """Enhancing an image, a folder of images or a video into new files."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from tapetum.frame import Bgr
 from tapetum.media import Source, VideoWriter, is_image, list_images, open_source, read_image, write_image
 from tapetum.media.ahead import map_ahead
 from tapetum.media.writer import check_video_name
+
+Place = TypeVar("Place")
 
 
 class Enhancement:
@@ -65,16 +68,21 @@ class Enhancement:
         """Decoding and encoding take longer than most enhancers, so other threads do both."""
         problems: list[str] = []
 
-        def enhanced(images: Iterable[Bgr | MediaError]) -> Iterator[tuple[Path, Bgr]]:
+        def readable(images: Iterable[Bgr | MediaError]) -> Iterator[tuple[Path, Bgr]]:
             for output, image in zip(self._stills.values(), images, strict=True):
                 if isinstance(image, MediaError):
                     problems.append(str(image))
                 else:
                     self._enhancer.reset()
-                    yield output, self._picture(image, self._enhancer)
+                    yield output, image
 
-        with closing(map_ahead(_image_or_error, self._stills)) as images:
-            yield from map_ahead(_save, enhanced(images))
+        with (
+            closing(map_ahead(_image_or_error, self._stills)) as images,
+            closing(self._enhanced(readable(images))) as done,
+        ):
+            yield from map_ahead(
+                _save, ((path, self._picture(image, bright)) for path, image, bright in done)
+            )
         if problems:
             written = len(self._stills) - len(problems)
             raise MediaError(
@@ -89,13 +97,25 @@ class Enhancement:
             replacing(self._output, on_unfinished) as draft,
             VideoWriter(draft, size, video.rate, time_base=video.time_base, audio_from=sound) as writer,
             closing(video.frames()) as frames,
+            closing(self._enhanced((frame.time, frame.image) for frame in frames)) as done,
         ):
-            for frame in frames:
-                writer.write(self._picture(frame.image, steady), frame.time)
+            for time, image, bright in done:
+                writer.write(self._picture(image, steady.evened(image, bright)), time)
                 yield
 
-    def _picture(self, image: Bgr, enhancer: Callable[[Bgr], Bgr]) -> Bgr:
-        return np.hstack([image, enhancer(image)]) if self._side_by_side else enhancer(image)
+    def _enhanced(self, images: Iterable[tuple[Place, Bgr]]) -> Generator[tuple[Place, Bgr, Bgr | None]]:
+        """Each image with its brighter twin, if it needs one. A frame to a core beats sharing each frame."""
+
+        def enhance(job: tuple[Place, Bgr, bool]) -> tuple[Place, Bgr, Bgr | None]:
+            place, image, wanted = job
+            return place, image, self._enhancer.enhance(image) if wanted else None
+
+        jobs = ((place, image, self._enhancer.wanted(image)) for place, image in images)
+        yield from map_ahead(enhance, jobs) if self._enhancer.stateless else map(enhance, jobs)
+
+    def _picture(self, image: Bgr, bright: Bgr | None) -> Bgr:
+        shown = image if bright is None else bright
+        return np.hstack([image, shown]) if self._side_by_side else shown
 
 
 def _image_or_error(path: Path) -> Bgr | MediaError:

@@ -1,3 +1,4 @@
+import threading
 from fractions import Fraction
 
 import av
@@ -6,10 +7,11 @@ import numpy as np
 import pytest
 
 from tapetum.enhance_files import Enhancement
-from tapetum.enhancers import create_enhancer
+from tapetum.enhancers import Enhancer, create_enhancer
 from tapetum.errors import InputError, MediaError
 from tests.command import tapetum
 from tests.enhancers.pictures import darkened, daylight
+from tests.footage import number_of, numbered
 
 NIGHT = darkened(daylight())
 MILLISECONDS = [0, 40, 80, 200, 240, 250, 400, 440]
@@ -83,6 +85,30 @@ def test_a_folder_of_frames_becomes_a_video(stills, tmp_path):
     assert [(frame.width, frame.height) for frame in decoded(tmp_path / "out.mp4", video=0)] == [
         (320, 120)
     ] * 2
+
+
+class Watched(Enhancer):
+    def __init__(self, stateless):
+        self.stateless, self.calls = stateless, []
+
+    def enhance(self, image):
+        self.calls.append((number_of(image), threading.current_thread()))
+        return image.copy()
+
+
+@pytest.mark.parametrize("stateless", [False, True])
+def test_every_frame_before_a_break_is_kept_in_order(tmp_path, stateless):
+    (tmp_path / "frames").mkdir()
+    for n in range(12):
+        cv2.imwrite(str(tmp_path / f"frames/{n}.png"), numbered(n))
+    (tmp_path / "frames/12.png").write_bytes(b"broken")
+    enhancer, kept = Watched(stateless), []
+    with pytest.raises(MediaError, match=r"12\.png"):
+        list(Enhancement(tmp_path / "frames", tmp_path / "out.mp4", enhancer).steps(kept.append))
+    pictures = [frame.to_ndarray(format="bgr24") for frame in decoded(kept[0], video=0)]
+    assert [number_of(picture) for picture in pictures] == list(range(12))
+    one_by_one = [(n, threading.current_thread()) for n in range(12)]
+    assert (enhancer.calls != one_by_one) == stateless
 
 
 def test_a_damaged_still_is_named_and_the_others_are_done(stills, tmp_path):

@@ -28,7 +28,7 @@ class Auto(Enhancer):
     """
 
     def __init__(self, enhancer: Enhancer) -> None:
-        self.enhancer = enhancer
+        self.enhancer, self.stateless = enhancer, enhancer.stateless
         self._dark: bool | None = None
         self._frames_against = 0
 

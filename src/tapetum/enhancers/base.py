@@ -8,6 +8,9 @@ from tapetum.frame import Bgr, Frame, to_bgr8
 class Enhancer(ABC):
     """Brightens low-light pictures. A tracker asks `wanted` once a frame, then enhances one patch of it."""
 
+    stateless = False
+    """Whether `enhance` keeps nothing between calls, so that it may work on several frames at once."""
+
     def __call__(self, frame: Frame) -> Bgr:
         image = to_bgr8(frame)
         return self.enhance(image) if self.wanted(frame) else image.copy()

@@ -12,6 +12,7 @@ from tapetum.frame import Bgr
 class Gamma(Enhancer):
     """The power curve that takes the image's mean level to mid-grey. It never darkens."""
 
+    stateless = True
     _TARGET = 0.45
 
     def enhance(self, image: Bgr) -> Bgr:
@@ -22,6 +23,8 @@ class Gamma(Enhancer):
 
 class Clahe(Enhancer):
     """Contrast-limited adaptive histogram equalisation of the luma."""
+
+    stateless = True
 
     def enhance(self, image: Bgr) -> Bgr:
         # It works in buffers of its own, so threads cannot share one.

@@ -21,6 +21,8 @@ _SHARES_OF_WHITE = np.arange(256, dtype=np.float32) / 255
 class Lime(Enhancer):
     """The weighted least squares are solved along rows and then columns, and no denoiser follows."""
 
+    stateless = True
+
     def enhance(self, image: Bgr) -> Bgr:
         height, width, _ = image.shape
         colours = blue, green, red = cv2.split(image)

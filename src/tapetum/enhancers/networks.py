@@ -29,6 +29,8 @@ def load_network(path: Path) -> Enhancer:
 class CurveEnhancer(Enhancer):
     """SCT: a network estimates illumination and noise maps on a thumbnail, and a curve applies them."""
 
+    stateless = True
+
     def __init__(self, session: Any, path: Path) -> None:
         self._session = session
         shapes = {entry.name: entry.shape for entry in (*session.get_inputs(), *session.get_outputs())}

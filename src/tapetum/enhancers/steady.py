@@ -39,8 +39,12 @@ class Steady:
         enhancer.reset()
 
     def __call__(self, frame: Frame) -> Bgr:
-        image, wanted = to_bgr8(frame), self._enhancer.wanted(frame)
-        enhanced = self._enhancer.enhance(image) if wanted else image
+        image = to_bgr8(frame)
+        return self.evened(image, self._enhancer.enhance(image) if self._enhancer.wanted(frame) else None)
+
+    def evened(self, image: Bgr, bright: Bgr | None) -> Bgr:
+        """For a caller that runs the enhancer itself. `bright` is None if the frame needed nothing."""
+        enhanced, wanted = image if bright is None else bright, bright is not None
         scene, level = np.log(_cells(image)), np.log(_cells(enhanced).mean(axis=(0, 1)))
         before, correction = self._before, np.zeros(3)
         if before is not None and np.abs(scene - before.scene).mean() < _CUT:

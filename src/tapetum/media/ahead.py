@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice, repeat, takewhile
 from typing import TypeVar
@@ -16,9 +16,18 @@ THREADS = min(os.cpu_count() or 1, 3)
 
 
 def map_ahead(work: Callable[[Item], Done], items: Iterable[Item], threads: int = THREADS) -> Generator[Done]:
-    """`map`, in order. An error waits for its item's turn."""
+    """`map`, in order. An error, in the work or in getting an item, waits for its turn."""
+
+    def start() -> Generator[Future[Done]]:
+        try:
+            yield from (pool.submit(work, item) for item in items)
+        except Exception as error:
+            failed: Future[Done] = Future()
+            failed.set_exception(error)
+            yield failed
+
     with ThreadPoolExecutor(threads, "ahead") as pool:
-        started = (pool.submit(work, item) for item in items)
+        started = start()
         coming = deque(islice(started, threads + 1))
         while coming:
             done = coming.popleft().result()
