@@ -95,7 +95,6 @@ def test_starting_on_a_blank_frame_invents_nothing(name, level):
         (200, 100, 4, 60),
         (50, 170, 500, 10),
         (-30, 100, 60, 60),
-        (0, 0, 640, 360),
     ],
     ids=str,
 )
@@ -105,6 +104,14 @@ def test_awkward_boxes_track(name, box):
     found = run(name, frames, box)[-1].box
     assert found.centre == pytest.approx(np.add(Box(*box).centre, 7), abs=max(1.5, max(box[2:]) / 80))
     assert found[2:] == pytest.approx(box[2:], rel=0.1)
+
+
+@both
+def test_a_box_as_large_as_the_frame_tracks(name):
+    # The patch takes every seventh pixel, so it cannot see a fine grain.
+    ground = texture(700, 420, seed=5, grain=8)
+    frames = [ground[40 - n : 400 - n, 40 - n : 680 - n] for n in range(0, 40, 5)]
+    assert run(name, frames, (0, 0, 640, 360))[-1].box == pytest.approx((35, 35, 640, 360), abs=5)
 
 
 @settings(max_examples=40)
