@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,10 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C and passes that on, but some tests send it to the commands they run.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Some tests limit the size of files. Python would keep its bytecode cut short, and fail on later imports.
+os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+sys.dont_write_bytecode = True
 
 
 @pytest.fixture(scope="session")

@@ -153,9 +153,10 @@ def test_a_terminal_gets_a_progress_bar(flight, tmp_path):
     screen, terminal = os.openpty()
     command = [*TAPETUM, "track", flight, "--box", BOX, "--out", tmp_path / "a.csv"]
     with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}):
+        os.close(terminal)  # or a command that fails would leave the read waiting for ever
         shown = b""
-        while b"tracked 33 frames" not in shown and b"rror" not in shown:
-            shown += os.read(screen, 4096)
+        while b"tracked 33 frames" not in shown and (more := os.read(screen, 4096)):
+            shown += more
     assert b"/33" in shown
 
 
