@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import closing
 
 import numpy as np
 
@@ -47,8 +46,7 @@ def _computed(sequence: Sequence, on_unreadable: OnUnreadable) -> set[str]:
 def _starts_dark(sequence: Sequence, on_unreadable: OnUnreadable) -> bool:
     try:
         source, offset = sequence.open()
-        with closing(source.frames(offset + int(sequence.visible[0]))) as frames:
-            return bool(next(frames).image[::8, ::8].mean() < DARK)
+        return bool(source.frame_at(offset + int(sequence.visible[0])).image[::8, ::8].mean() < DARK)
     except MediaError as error:
         on_unreadable(sequence, error)
         return False

@@ -1,6 +1,5 @@
 """One sequence up close: each tracker's error over time, and its boxes on the frames."""
 
-from contextlib import closing
 from typing import Any
 
 import cv2
@@ -63,8 +62,7 @@ def frames_with_boxes(sequence: Sequence, runs: dict[str, Boxes], pens: dict[str
     source, offset = sequence.open()
     rows = sequence.visible[(np.linspace(0.1, 1, _FRAMES) * (len(sequence.visible) - 1)).astype(int)]
     for axes, row in zip(figure.subplots(1, _FRAMES), rows.tolist(), strict=True):
-        with closing(source.frames(offset + row)) as frames:
-            brightened = _show_around(axes, next(frames).image, sequence.truth[row])
+        brightened = _show_around(axes, source.frame_at(offset + row).image, sequence.truth[row])
         drawn = [
             (sequence.truth[row], {"color": TRUTH}),
             *((runs[name][row], pens[name]) for name in reversed(runs)),
